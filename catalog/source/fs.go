@@ -1,0 +1,304 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MaxFileSize is the size of the largest file that is read.
+const MaxFileSize = 4 << 20
+
+// ErrTooLarge is returned by [FS.Read] for a file above the limit.
+var ErrTooLarge = errors.New("the file is too large")
+
+// FS is one state of the disk with unsaved text laid over it. All paths are
+// absolute, and "real" means that no symbolic link is left in them.
+type FS struct {
+	state  *state
+	reader *memo // the computation on whose behalf files are read, if any
+}
+
+// Disk returns a view for one job. It never learns of changes. The overlays are keyed by real path.
+func Disk(overlays map[string]*Text) FS {
+	return FS{state: &state{overlays: overlays, cache: &cache{}}}
+}
+
+// Fork returns a view for one job, in which the real path holds text.
+func (f FS) Fork(path string, text *Text) FS {
+	overlays := map[string]*Text{}
+	maps.Copy(overlays, f.state.overlays)
+	overlays[path] = text
+	return Disk(overlays)
+}
+
+// Kind is what a path leads to once links are followed.
+type Kind uint8
+
+// The kinds of path.
+const (
+	Missing Kind = iota
+	Broken       // a dangling or looping link, or an entry that cannot be inspected
+	Dir
+	Regular
+	Special // a pipe, socket or device
+)
+
+// Target describes what a path leads to.
+type Target struct {
+	Real string // empty if Missing or Broken
+	Kind Kind
+	Link bool // the last component is a link
+	Size int64
+}
+
+// Entry is a name in a directory.
+type Entry struct {
+	Name string
+	Kind Kind // Broken for every link, until [FS.Stat] follows it
+}
+
+// Join appends a name to a clean directory path.
+func Join(dir, name string) string {
+	if dir == "" || os.IsPathSeparator(dir[len(dir)-1]) {
+		return dir + name
+	}
+	return dir + string(filepath.Separator) + name
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// Relative returns path as seen from base, with forward slashes.
+func Relative(base, path string) string {
+	if relative, err := filepath.Rel(base, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// lstat leaves a link Broken, for the caller to follow.
+func (f FS) lstat(path string) Target {
+	f.depend(dependency{path: path})
+	if text, ok := f.state.overlays[path]; ok {
+		return Target{Real: path, Kind: Regular, Size: int64(len(text.Content))}
+	}
+	info, err := os.Lstat(path)
+	switch {
+	case err == nil:
+		if kind := kindOf(info.Mode()); kind != Broken {
+			return Target{Real: path, Kind: kind, Size: info.Size()}
+		}
+		return Target{Kind: Broken, Link: true}
+	case !errors.Is(err, fs.ErrNotExist):
+		return Target{Kind: Broken}
+	case len(f.unsavedBelow(path)) > 0:
+		return Target{Real: path, Kind: Dir}
+	}
+	return Target{}
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode&fs.ModeSymlink != 0:
+		return Broken
+	case mode.IsDir():
+		return Dir
+	case mode&fs.ModeIrregular != 0: // a junction on Windows
+		return Broken
+	case mode.IsRegular():
+		return Regular
+	}
+	return Special
+}
+
+// Stat describes the entry name of the real directory dir.
+func (f FS) Stat(dir, name string) Target {
+	hops := 0
+	return f.stat(dir, name, &hops)
+}
+
+const maxLinkHops = 40
+
+func (f FS) stat(dir, name string, hops *int) Target {
+	path := Join(dir, name)
+	target := f.lstat(path)
+	if !target.Link {
+		return target
+	}
+	destination, err := os.Readlink(path)
+	if *hops++; err != nil || *hops > maxLinkHops {
+		return target
+	}
+	followed := f.walk(dir, destination, hops)
+	if followed.Kind == Missing {
+		return target
+	}
+	followed.Link = true
+	return followed
+}
+
+// Resolve describes an absolute path as the operating system would: ".." applies after links.
+func (f FS) Resolve(path string) Target {
+	type key string
+	return Memo(f, key(path), func(f FS) Target {
+		hops := 0
+		return f.walk("", path, &hops)
+	})
+}
+
+func (f FS) walk(dir, path string, hops *int) Target {
+	path = filepath.FromSlash(path)
+	volume := filepath.VolumeName(path)
+	if path = path[len(volume):]; volume != "" || path != "" && os.IsPathSeparator(path[0]) {
+		if len(volume) == len("c:") {
+			volume = strings.ToUpper(volume) // editors disagree on the case of a drive letter
+		}
+		dir = cmp.Or(volume, filepath.VolumeName(dir)) + string(filepath.Separator)
+	}
+	at := Target{Real: dir, Kind: Dir}
+	for name := range strings.SplitSeq(path, string(filepath.Separator)) {
+		switch {
+		case at.Kind != Dir:
+			return Target{}
+		case name == "..":
+			at = Target{Real: filepath.Dir(at.Real), Kind: Dir}
+		case name != "" && name != ".":
+			at = f.stat(at.Real, name, hops)
+		}
+	}
+	return at
+}
+
+// RealPath resolves as much of a clean absolute path as exists.
+func (f FS) RealPath(path string) string {
+	parent := filepath.Dir(path)
+	if target := f.Resolve(path); target.Real != "" || parent == path {
+		return cmp.Or(target.Real, path)
+	}
+	return Join(f.RealPath(parent), filepath.Base(path))
+}
+
+// List returns the entries of a real directory, in no order.
+func (f FS) List(dir string) ([]Entry, error) {
+	type key string
+	type listing struct {
+		entries []Entry
+		err     error
+	}
+	result := Memo(f, key(dir), func(f FS) listing {
+		f.depend(dependency{path: dir, listing: true})
+		entries, err := readDir(dir)
+		for _, entry := range f.unsavedBelow(dir) {
+			if !Has(entries, entry.Name) {
+				entries, err = append(entries, entry), nil
+			}
+		}
+		return listing{entries, err}
+	})
+	return result.entries, result.err
+}
+
+// Has reports whether entries hold exactly this name.
+func Has(entries []Entry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name == name })
+}
+
+// Names returns the names of entries, sorted.
+func Names(entries []Entry) []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name
+	}
+	slices.Sort(names)
+	return names
+}
+
+func readDir(dir string) ([]Entry, error) {
+	file, err := openDir(dir)
+	if err != nil {
+		return nil, Cause(err)
+	}
+	defer func() { _ = file.Close() }()
+	found, err := file.ReadDir(-1)
+	entries := make([]Entry, len(found))
+	for i, entry := range found {
+		entries[i] = Entry{entry.Name(), kindOf(entry.Type())}
+	}
+	return entries, Cause(err)
+}
+
+// unsavedBelow returns the entries of dir that overlays imply.
+func (f FS) unsavedBelow(dir string) []Entry {
+	var entries []Entry
+	for path := range f.state.overlays {
+		if path != dir && Within(path, dir) {
+			name, _, deeper := strings.Cut(path[len(Join(dir, "")):], string(filepath.Separator))
+			entry := Entry{name, Regular}
+			if deeper {
+				entry.Kind = Dir
+			}
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// Read returns the text of a regular file of at most limit bytes.
+func (f FS) Read(target Target, limit int) (*Text, error) {
+	switch {
+	case target.Kind == Missing:
+		return nil, fs.ErrNotExist
+	case target.Kind == Broken && target.Link:
+		return nil, errors.New("it is a link that leads nowhere")
+	case target.Kind == Broken:
+		return nil, fs.ErrPermission
+	case target.Kind == Dir:
+		return nil, errors.New("it is a folder")
+	case target.Kind == Special:
+		return nil, errNotRegular
+	}
+	f.depend(dependency{path: target.Real})
+	if text, ok := f.state.overlays[target.Real]; ok {
+		if len(text.Content) > limit {
+			return nil, ErrTooLarge
+		}
+		return text, nil
+	}
+	content, err := readRegular(target.Real, limit)
+	if err != nil {
+		return nil, Cause(err)
+	}
+	return NewText(content), nil
+}
+
+var errNotRegular = errors.New("it is a pipe or device, not a regular file")
+
+// SavedEncodingProblem reports a file that an editor decoded and shows well,
+// while every other reader finds on disk that it is not UTF-8.
+func (f FS) SavedEncodingProblem(real string) *Problem {
+	if text, ok := f.state.overlays[real]; !ok || !text.countsBOM {
+		return nil
+	}
+	saved, err := readRegular(real, MaxFileSize)
+	if err != nil {
+		return nil
+	}
+	return EncodingProblem(saved)
+}
+
+// Cause strips the operation and the path from an error of package os.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}

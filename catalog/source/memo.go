@@ -1,0 +1,169 @@
+package source
+
+import (
+	"path/filepath"
+	"sync"
+)
+
+// state is one version of the files. The versions of a live FS share a cache.
+type state struct {
+	version  int
+	overlays map[string]*Text
+	cache    *cache
+
+	// Guarded by cache.mu.
+	private map[any]*memo // running, or not valid for later versions
+	next    *state
+	changes changeSet // what makes next differ
+}
+
+// cache holds the results that are valid for the newest state.
+type cache struct {
+	mu      sync.Mutex
+	shared  map[any]*memo // nil unless live
+	readers map[dependency]memoSet
+	watch   func(dir string)
+}
+
+// dependency is something that a computation read: a path, or the names in a directory.
+type dependency struct {
+	path    string
+	listing bool
+}
+
+type memoSet map[*memo]struct{}
+
+type memo struct {
+	key      any
+	done     sync.WaitGroup
+	value    any
+	panicked any
+
+	// Guarded by cache.mu.
+	since   int // the oldest version for which it is known to hold
+	reads   []dependency
+	inputs  []*memo
+	outputs memoSet
+}
+
+// Memo returns compute's result for key, computing it at most once for this
+// state of the files. On a live FS the result carries over to later states
+// until something changes that compute read through the FS it was handed.
+// Give each kind of computation its own key type, and never keep that FS.
+func Memo[V any](f FS, key any, compute func(FS) V) V {
+	c := f.state.cache
+	c.mu.Lock()
+	m := c.shared[key]
+	if m == nil || m.since > f.state.version {
+		m = f.state.private[key]
+	}
+	fresh := m == nil
+	if fresh {
+		m = &memo{key: key, since: f.state.version}
+		m.done.Add(1)
+		if f.state.private == nil {
+			f.state.private = map[any]*memo{}
+		}
+		f.state.private[key] = m
+	}
+	if f.reader != nil && c.shared != nil {
+		f.reader.inputs = append(f.reader.inputs, m)
+	}
+	c.mu.Unlock()
+
+	if fresh {
+		f.state.run(m, func(f FS) any { return compute(f) })
+	}
+	m.done.Wait()
+	if m.panicked != nil {
+		panic(m.panicked)
+	}
+	value, _ := m.value.(V) // a nil interface gives the zero value
+	return value
+}
+
+func (s *state) run(m *memo, compute func(FS) any) {
+	defer m.done.Done()
+	defer func() { m.panicked = recover() }()
+	m.value = compute(FS{s, m})
+	s.share(m)
+}
+
+// share moves m into the cache, unless it was outdated while it ran.
+func (s *state) share(m *memo) {
+	c := s.cache
+	if c.shared == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.shared[m.key] != nil {
+		return
+	}
+	for _, input := range m.inputs {
+		if c.shared[input.key] != input {
+			return
+		}
+	}
+	for older := s; older.next != nil; older = older.next {
+		for _, read := range m.reads {
+			if older.changes.affects(read) {
+				return
+			}
+		}
+	}
+	delete(s.private, m.key)
+	c.shared[m.key] = m
+	for _, read := range m.reads {
+		c.readers[read] = c.readers[read].with(m)
+	}
+	for _, input := range m.inputs {
+		input.outputs = input.outputs.with(m)
+	}
+}
+
+func (set memoSet) with(m *memo) memoSet {
+	if set == nil {
+		set = memoSet{}
+	}
+	set[m] = struct{}{}
+	return set
+}
+
+// drop removes m and all that was computed from it.
+func (c *cache) drop(m *memo) {
+	if c.shared[m.key] != m {
+		return
+	}
+	delete(c.shared, m.key)
+	for _, read := range m.reads {
+		if delete(c.readers[read], m); len(c.readers[read]) == 0 {
+			delete(c.readers, read)
+		}
+	}
+	for _, input := range m.inputs {
+		delete(input.outputs, m)
+	}
+	for output := range m.outputs {
+		c.drop(output)
+	}
+	m.reads, m.inputs, m.outputs = nil, nil, nil
+}
+
+// depend is called before the read, so that no change can slip in unwatched.
+func (f FS) depend(read dependency) {
+	c := f.state.cache
+	if f.reader == nil || c.shared == nil {
+		return
+	}
+	if read.listing {
+		c.watch(read.path)
+	} else {
+		c.watch(filepath.Dir(read.path))
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if n := len(f.reader.reads); n == 0 || f.reader.reads[n-1] != read {
+		f.reader.reads = append(f.reader.reads, read)
+	}
+}

@@ -1,0 +1,123 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Secret is a credential found in a text.
+type Secret struct {
+	Span Span
+	Kind string
+}
+
+type secretFormat struct {
+	kind    string
+	prefix  string // searched for first, as a regular expression over a whole file is slow
+	pattern func() *regexp.Regexp
+}
+
+func format(kind, prefix, rest string) secretFormat {
+	return secretFormat{kind, prefix, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + rest) })}
+}
+
+const privateKey = "private key"
+
+var secretFormats = []secretFormat{
+	format(privateKey, "-----BEGIN ", `[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|>|[A-Za-z-]+: .*)*((?:[A-Za-z0-9+/=]{40,}(?:\s|\\[rn]|>)*)+(?:[A-Za-z0-9+/=]+(?:\s|\\[rn]|>)*-----END)?)`),
+	format("GitHub token", "gh", `[pousr]_([A-Za-z0-9]{36,255})`),
+	format("GitHub token", "github_pat_", `([A-Za-z0-9_]{80,255})`),
+	format("GitLab token", "glpat-", `([\w-]{20,255})`),
+	format("AWS access key", "AKIA", `([A-Z0-9]{16})\b`),
+	format("AWS access key", "ASIA", `([A-Z0-9]{16})\b`),
+	format("Anthropic key", "sk-ant-", `[a-z]+\d\d-([\w-]{40,255})`),
+	format("OpenAI key", "sk-", `(?:(?:proj|svcacct|admin)-([\w-]{40,255})|([A-Za-z0-9]{48})\b)`),
+	format("Stripe key", "sk_live_", `([A-Za-z0-9]{24,255})`),
+	format("Stripe key", "rk_live_", `([A-Za-z0-9]{24,255})`),
+	format("Slack token", "xox", `[abprs]-\d{8,14}-(?:\d{8,14}-){0,2}([A-Za-z0-9]{24,64})`),
+	format("Google API key", "AIza", `([\w-]{35})`),
+	format("npm token", "npm_", `([A-Za-z0-9]{36})\b`),
+	format("Hugging Face token", "hf_", `([A-Za-z0-9]{34,40})\b`),
+}
+
+// longestSecret bounds each match, which keeps the search linear.
+const longestSecret = 16 << 10
+
+// Secrets finds private keys and well-formed provider tokens, but no placeholders.
+func Secrets(text string) []Secret {
+	var found []Secret
+	for _, format := range secretFormats {
+		for next := 0; ; {
+			index := strings.Index(text[next:], format.prefix)
+			if index < 0 {
+				break
+			}
+			start := next + index
+			next = start + len(format.prefix)
+			if start > 0 && isAlphanumeric(text[start-1]) && (start < 2 || text[start-2] != '\\') {
+				continue
+			}
+			rest := text[next:min(len(text), next+longestSecret)]
+			if format.kind == privateKey {
+				rest, _, _ = strings.Cut(rest, format.prefix)
+			}
+			match := format.pattern().FindStringSubmatch(rest)
+			if match == nil {
+				continue
+			}
+			next += len(match[0])
+			if !isPlaceholder(strings.Join(match[1:], "")) {
+				found = append(found, Secret{Span{start, next}, format.kind})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Secret) int { return a.Span.Start - b.Span.Start })
+	return found
+}
+
+func isAlphanumeric(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func isPlaceholder(body string) bool {
+	var seen [256]bool
+	distinct, steps := 0, 0
+	for i := range len(body) {
+		if !seen[body[i]] {
+			seen[body[i]] = true
+			distinct++
+		}
+		if i > 0 && body[i]-body[i-1] <= 1 {
+			steps++
+		}
+	}
+	if distinct < 8 || steps*3 > len(body)*2 {
+		return true
+	}
+	// A long key holds short words by chance.
+	words := []string{"example", "placeholder", "redacted", "xxxxxx", "changeme", "yourkey", "yourtoken", "your_", "your-"}
+	if len(body) < 100 {
+		words = append(words, "dummy", "sample")
+	}
+	lower := strings.ToLower(body)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
+}
+
+// Redact masks every secret in text. Each byte and line break keeps its offset.
+func Redact(text string) string {
+	secrets := Secrets(text)
+	if len(secrets) == 0 {
+		return text
+	}
+	masked := []byte(text)
+	for _, secret := range secrets {
+		for i := secret.Span.Start; i < secret.Span.End; i++ {
+			if masked[i] != '\n' && masked[i] != '\r' {
+				masked[i] = '*'
+			}
+		}
+	}
+	return string(masked)
+}
