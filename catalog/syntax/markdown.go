@@ -1,0 +1,236 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	mdtext "github.com/yuin/goldmark/v2/text"
+
+	"github.com/packls/packls/catalog/source"
+)
+
+// MaxMarkdown is how many bytes of a Markdown file are parsed.
+const MaxMarkdown = 262_144
+
+// Markdown is what the rules and editors need of a document. The syntax tree is not kept.
+type Markdown struct {
+	Span       source.Span // the part that was parsed
+	Links      []Link
+	Headings   []Heading
+	Anchors    []Anchor
+	CodeSpans  []source.Span // without their backticks
+	CodeBlocks []source.Span // from the opening fence to the last line of code
+	Comments   []source.Span
+	OpenFence  source.Span // a fence that is never closed; empty if none
+}
+
+// Link is the destination of an inline link, an image or a link definition.
+type Link struct {
+	Span        source.Span
+	Destination string // with Markdown escapes undone, but not percent escapes
+}
+
+// Heading is a section title.
+type Heading struct {
+	Span  source.Span
+	Level int
+	Text  string
+}
+
+// Anchor is a place that a link's fragment can name.
+type Anchor struct {
+	Span source.Span
+	Name string
+}
+
+// The table extension stays off: it needs hundreds of megabytes on a wide table.
+var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
+
+// ParseMarkdown parses text from offset start, up to [MaxMarkdown] bytes into the file.
+func ParseMarkdown(text string, start int) *Markdown {
+	end := len(text)
+	if end > MaxMarkdown {
+		end = max(source.LineStart(text, MaxMarkdown), start)
+	}
+	w := &markdownWalker{Markdown: &Markdown{Span: source.Span{Start: start, End: end}}, text: text, input: []byte(text[start:end])}
+	if strings.Contains(text, "\r") {
+		for i, c := range w.input {
+			if c == '\r' && (i+1 == len(w.input) || w.input[i+1] != '\n') {
+				w.input[i] = '\n' // the library knows no bare CR
+			}
+		}
+	}
+	walk(markdownParser().Parse(w.input), w.visit)
+	for _, definition := range w.definitions {
+		// "[Note]: important" is a sentence, unless something refers to it.
+		if w.used[definition.Destination] || strings.ContainsAny(strings.TrimRight(definition.Destination, "."), "./#") {
+			w.Links = append(w.Links, definition)
+		}
+	}
+	return w.Markdown
+}
+
+// walk needs no stack, however deep a file nests.
+func walk(root ast.Node, visit func(ast.Node)) {
+	for node := root.FirstChild(); node != nil; {
+		visit(node)
+		next := node.FirstChild()
+		for next == nil && node != root && node != nil {
+			next, node = node.NextSibling(), node.Parent()
+		}
+		node = next
+	}
+}
+
+type markdownWalker struct {
+	*Markdown
+	text        string
+	input       []byte
+	definitions []Link
+	used        map[string]bool
+	slugs       map[string]int
+}
+
+func (w *markdownWalker) span(start, stop int) source.Span {
+	start = min(max(start, 0), len(w.input))
+	return source.Span{Start: w.Span.Start + start, End: w.Span.Start + min(max(stop, start), len(w.input))}
+}
+
+func (w *markdownWalker) visit(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.Link:
+		w.link(node.Destination, node.Reference != nil)
+	case *ast.Image:
+		w.link(node.Destination, node.Reference != nil)
+	case *ast.LinkReferenceDefinition:
+		isFootnote := strings.HasPrefix(node.Label.Str(w.input), "^")
+		if link, ok := w.destination(node.Destination); ok && !isFootnote {
+			w.definitions = append(w.definitions, link)
+		}
+	case *ast.Heading:
+		w.heading(node)
+	case *ast.CodeSpan:
+		if parts := node.Value.Indices(); len(parts) > 0 {
+			w.CodeSpans = append(w.CodeSpans, w.span(parts[0].Start, parts[len(parts)-1].Stop))
+		}
+	case *ast.CodeBlock:
+		w.codeBlock(node)
+	case *ast.RawHTML:
+		if parts := node.Value.Indices(); len(parts) > 0 {
+			w.html(w.span(parts[0].Start, parts[len(parts)-1].Stop))
+		}
+	case *ast.HTMLBlock:
+		if lines := node.Value.Segments(); len(lines) > 0 {
+			w.html(w.span(lines[0].Start, lines[len(lines)-1].Stop))
+		}
+	}
+}
+
+func (w *markdownWalker) destination(value mdtext.SingleLineValue) (Link, bool) {
+	if value.IsEmpty() || value.IsOwned() {
+		return Link{}, false
+	}
+	return Link{w.span(value.Index().Start, value.Index().Stop), strings.Clone(value.Value(w.input))}, true
+}
+
+func (w *markdownWalker) link(destination mdtext.SingleLineValue, byReference bool) {
+	if byReference {
+		if w.used == nil {
+			w.used = map[string]bool{}
+		}
+		w.used[destination.Value(w.input)] = true
+	} else if link, ok := w.destination(destination); ok {
+		w.Links = append(w.Links, link)
+	}
+}
+
+func (w *markdownWalker) heading(node *ast.Heading) {
+	lines := node.Source()
+	if len(lines) == 0 {
+		return
+	}
+	var title strings.Builder
+	walk(node, func(child ast.Node) {
+		switch child := child.(type) {
+		case *ast.Text:
+			if _, isAlt := child.Parent().(*ast.Image); !isAlt {
+				title.WriteString(child.Value.Value(w.input))
+			}
+		case *ast.CodeSpan:
+			title.WriteString(child.Value.Value(w.input))
+		case *ast.AutoLink:
+			title.WriteString(child.Label.Value(w.input))
+		}
+	})
+	span := w.span(lines[0].Start, lines[len(lines)-1].Stop)
+	span.End = span.Start + len(strings.TrimRight(span.In(w.text), " \t\r\n"))
+	heading := Heading{span, node.Level, title.String()}
+	w.Headings = append(w.Headings, heading)
+
+	if w.slugs == nil {
+		w.slugs = map[string]int{}
+	}
+	base := slug(heading.Text)
+	name := base
+	for w.slugs[name] > 0 {
+		name = base + "-" + strconv.Itoa(w.slugs[base])
+		w.slugs[base]++
+	}
+	w.slugs[name]++
+	w.Anchors = append(w.Anchors, Anchor{span, name})
+	if _, custom, ok := strings.Cut(heading.Text, "{#"); ok {
+		w.Anchors = append(w.Anchors, Anchor{span, strings.TrimSuffix(custom, "}")})
+	}
+}
+
+// slug derives an anchor from a heading as GitHub does.
+func slug(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		case r > unicode.MaxASCII && unicode.In(r, unicode.M, unicode.Nl, unicode.Pc):
+			return r
+		}
+		return -1
+	}, title)
+}
+
+func (w *markdownWalker) codeBlock(node *ast.CodeBlock) {
+	start, lines := w.span(node.Pos(), 0).Start, node.Value.Segments()
+	end := source.LineEnd(w.text[:w.Span.End], start)
+	opening := source.Span{Start: start, End: end}
+	if len(lines) > 0 {
+		end = max(end, w.span(0, lines[len(lines)-1].Stop).End)
+	}
+	w.CodeBlocks = append(w.CodeBlocks, source.Span{Start: start, End: end})
+	// A closing fence is no line of the block, so it would be left over.
+	if node.CodeBlockKind == ast.CodeBlockKindFenced && w.Span.End == len(w.text) && source.IsBlank(w.text[end:]) {
+		w.OpenFence = opening
+	}
+}
+
+var htmlAnchor = lazyPattern(`(?i)\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))`)
+
+func (w *markdownWalker) html(span source.Span) {
+	for at := span.Start; at < span.End; {
+		markup, rest, isComment := strings.Cut(w.text[at:span.End], "<!--")
+		if strings.Contains(markup, "=") {
+			for _, match := range htmlAnchor().FindAllStringSubmatch(markup, -1) {
+				w.Anchors = append(w.Anchors, Anchor{source.At(at), match[1] + match[2] + match[3]})
+			}
+		}
+		if !isComment {
+			return
+		}
+		_, after, _ := strings.Cut(rest, "-->")
+		w.Comments = append(w.Comments, source.Span{Start: at + len(markup), End: span.End - len(after)})
+		at = span.End - len(after)
+	}
+}
