@@ -1,0 +1,200 @@
+package catalog
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/settings"
+	"github.com/packls/packls/catalog/source"
+)
+
+// found is what a walk met.
+type found struct {
+	roots []string // directories with a .compass entry
+	files []string // outside packs, and worth a closer look
+}
+
+func scan(fs source.FS, top, dir string) found {
+	type key struct{ top, dir string }
+	return source.Memo(fs, key{top, dir}, func(fs source.FS) (result found) {
+		entries, _ := fs.List(dir)
+		ignored := ignorePatternsIn(fs, top, dir)
+		inCatalog := filepath.Base(dir) == DirName
+		var children []string
+		for _, entry := range entries {
+			isDir := entry.Kind == source.Dir
+			if isDir && inCatalog || !isDir && entry.Name != DirName && !worthClassifying(entry.Name) {
+				continue
+			}
+			switch path := source.Join(dir, entry.Name); {
+			case ignored.skip(path, isDir):
+			case entry.Name == DirName:
+				result.roots = append(result.roots, dir)
+			case isDir:
+				children = append(children, path)
+			default:
+				result.files = append(result.files, path)
+			}
+		}
+		for _, child := range source.Map(children, func(child string) found { return scan(fs, top, child) }) {
+			result.roots = append(result.roots, child.roots...)
+			result.files = append(result.files, child.files...)
+		}
+		return result
+	})
+}
+
+func worthClassifying(name string) bool {
+	return slices.Contains([]string{".md", ".yaml", ".yml"}, filepath.Ext(name))
+}
+
+// walk finds the projects with a catalog that are in or around the snapshot's folders, and the other files in them.
+func (s Snapshot) walk() (all found) {
+	for _, folder := range s.Folders {
+		if root := enclosingRoot(folder); root != "" {
+			all.roots = append(all.roots, root)
+			continue
+		}
+		below := scan(s.FS, ignoreTop(s.FS, folder), folder)
+		all.roots = append(append(all.roots, below.roots...), nearest(s.FS, folder, DirName))
+		all.files = append(all.files, below.files...)
+	}
+	if s.from != "" {
+		all.roots = append(all.roots, nearest(s.FS, s.from, DirName))
+	}
+	slices.Sort(all.roots)
+	all.roots = slices.DeleteFunc(slices.Compact(all.roots), func(root string) bool { return root == "" })
+	return all
+}
+
+// enclosingRoot returns the directory whose .compass is or holds path, or "".
+func enclosingRoot(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if filepath.Base(path) == DirName {
+			return filepath.Dir(path)
+		}
+	}
+	return ""
+}
+
+// Projects returns the projects with a catalog in or around the snapshot's folders.
+func (s Snapshot) Projects() []Project {
+	var projects []Project
+	for _, root := range s.walk().roots {
+		projects = append(projects, s.Project(root))
+	}
+	return projects
+}
+
+// Files returns every file in the snapshot's folders that is checked, sorted by path.
+func (s Snapshot) Files() []Ref {
+	type key string
+	return Derive(s.Project(""), key(s.from+"\x00"+strings.Join(s.Folders, "\x00")), func(p Project) []Ref {
+		s := p.Snapshot
+		walked := s.walk()
+		var own, referenced []Ref
+		for _, root := range walked.roots {
+			project := s.Project(root)
+			index := project.Index()
+			if index.Err != nil && s.folderOf(root) != "" {
+				own = append(own, Ref{Root: root, Path: source.Join(root, DirName), anchor: true})
+			}
+			for i, catalog := range index.Catalogs {
+				switch {
+				case i == 0 && s.folderOf(root) != "":
+					own = append(own, project.catalogFiles(catalog.Path, true)...)
+				case i == 0 && s.overlaps(catalog.Path):
+					own = append(own, s.inFolders(project.catalogFiles(catalog.Path, true))...)
+				case filepath.Base(catalog.Path) != DirName && s.overlaps(catalog.Path): // another .compass is its own project's
+					referenced = append(referenced, s.inFolders(project.catalogFiles(catalog.Path, false))...)
+				}
+			}
+		}
+		refs := append(own, referenced...)
+		for _, path := range walked.files {
+			if ref, ok := s.classify(path); ok {
+				refs = append(refs, ref)
+			}
+		}
+		return SortRefs(refs)
+	})
+}
+
+// SortRefs sorts by path. Where a file has several parts, the first one counts.
+func SortRefs(refs []Ref) []Ref {
+	// Sorting pointers spares moving these large values around.
+	order := make([]*Ref, len(refs))
+	for i := range refs {
+		order[i] = &refs[i]
+	}
+	slices.SortStableFunc(order, func(a, b *Ref) int { return strings.Compare(a.Path, b.Path) })
+	sorted := make([]Ref, 0, len(refs))
+	for i, ref := range order {
+		if i == 0 || ref.Path != order[i-1].Path {
+			sorted = append(sorted, *ref)
+		}
+	}
+	return sorted
+}
+
+// HasCatalogInFolders reports whether the folders hold a catalog, even an empty one.
+func (s Snapshot) HasCatalogInFolders() bool {
+	return slices.ContainsFunc(s.walk().roots, func(root string) bool { return s.folderOf(source.Join(root, DirName)) != "" })
+}
+
+func (s Snapshot) inFolders(refs []Ref) []Ref {
+	return slices.DeleteFunc(refs, func(ref Ref) bool { return s.folderOf(ref.Path) == "" })
+}
+
+// overlaps reports whether the walk gets to dir, or starts inside it.
+func (s Snapshot) overlaps(dir string) bool {
+	return slices.ContainsFunc(s.Folders, func(folder string) bool {
+		return source.Within(folder, dir) || source.Within(dir, folder) && reachable(s.FS, ignoreTop(s.FS, folder), dir)
+	})
+}
+
+func (p Project) catalogFiles(dir string, own bool) []Ref {
+	inside := slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.Parent != dir })
+	refs := slices.Concat(source.Map(inside, p.PackFiles)...)
+	entries, _ := p.FS.List(dir)
+	for _, entry := range entries {
+		if ref, ok := p.catalogFile(dir, entry.Name, own); ok {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// catalogFile classifies a file that lies directly in a catalog.
+func (p Project) catalogFile(dir, name string, own bool) (Ref, bool) {
+	ref := Ref{Root: p.Root, Path: source.Join(dir, name), Kind: KindConfig}
+	if name == ConfigFile {
+		return ref, true
+	}
+	ref.Kind = KindScope
+	return ref, own && worthClassifying(name) && (name == "scope.yaml" || name == "scope.yml" || p.isScopeFile(ref.Path))
+}
+
+// AllFiles returns the checked files of the project itself and of all its catalogs, wherever they lie.
+func (p Project) AllFiles() []Ref {
+	around := p.Snapshot
+	around.Folders = []string{p.Root}
+	refs := slices.DeleteFunc(slices.Clone(around.Files()), func(ref Ref) bool { return ref.Root != p.Root || ref.Pack.Name != "" })
+	return append(refs, slices.Concat(source.Map(p.Slots(), p.PackFiles)...)...)
+}
+
+// classify gives its part to a file outside packs, in a real directory.
+func (s Snapshot) classify(path string) (Ref, bool) {
+	name := filepath.Base(path)
+	project := func() Project { return s.ProjectAt(filepath.Dir(path)) }
+	switch {
+	case name == settings.FileName:
+		return Ref{Path: path, Kind: KindSettings, Root: filepath.Dir(path)}, true
+	case isChainFile(name):
+		return Ref{Path: path, Kind: KindChain, Root: project().Root}, project().HasCatalog() && !s.linksToChainFile(path)
+	case filepath.Ext(name) == ".md":
+		return s.classifyNative(path)
+	}
+	return Ref{Path: path, Kind: KindScope, Root: project().Root}, worthClassifying(name) && project().isScopeFile(path)
+}

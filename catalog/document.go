@@ -1,0 +1,143 @@
+package catalog
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/hosts"
+	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
+)
+
+// Kind is the part that a file plays.
+type Kind uint8
+
+// The kinds of file.
+const (
+	KindOther        Kind = iota // not read; it only carries a fault of its folder
+	KindMetadata                 // agent.json
+	KindInstructions             // instructions.md
+	KindPackSkill                // SKILL.md in a pack
+	KindConfig                   // config.json
+	KindChain                    // AGENTS.md and its kin
+	KindSettings                 // .packls.yaml
+	KindScope                    // scope rules, on their own or in a harness file
+	KindSkill                    // SKILL.md outside a pack
+	KindAgent                    // a host's own agent file
+)
+
+// Ref names a file that is checked, and its part in a project.
+type Ref struct {
+	Path  string // a link keeps its own name here
+	Kind  Kind
+	Root  string
+	Pack  Slot        // for the files of a pack
+	Skill Slot        // for the files of a pack's skill
+	Host  *hosts.Host // for KindAgent
+
+	anchor bool // carries the faults of its pack's or skill's folder
+}
+
+// Document is a file as far as it could be read and parsed.
+type Document struct {
+	Ref
+	Text     *source.Text // nil if it was not read
+	Problems []source.Problem
+	Broken   bool // it cannot be read or parsed, so its problems are all there is to say
+
+	Data     *syntax.Tree  // the JSON, YAML or frontmatter, if any
+	DataSpan source.Span   // where that is
+	Fields   *fields.Field // what Data should hold
+
+	Markdown *syntax.Markdown // nil for JSON and YAML
+	Mentions []Mention
+}
+
+// Content returns the text, or "" if the file was not read.
+func (d *Document) Content() string {
+	if d.Text == nil {
+		return ""
+	}
+	return d.Text.Content
+}
+
+// Value returns the top node of the data, or nil.
+func (d *Document) Value() *syntax.Node {
+	if d.Data == nil {
+		return nil
+	}
+	return d.Data.Root
+}
+
+// Body returns the text after any BOM and frontmatter.
+func (d *Document) Body() string {
+	if d.Markdown == nil {
+		return ""
+	}
+	return d.Content()[d.Markdown.Span.Start:]
+}
+
+// At returns the location of a span of the document.
+func (d *Document) At(span source.Span) source.Location {
+	return source.Location{Path: d.Path, Text: d.Text, Span: span}
+}
+
+// WalkFields visits each value that a field describes, parents first.
+func (d *Document) WalkFields(visit func(*fields.Match)) { fields.Walk(d.Fields, d.Value(), visit) }
+
+// Open reads and parses a file.
+func (s Snapshot) Open(ref Ref) *Document {
+	return Derive(s.Project(ref.Root), ref, func(p Project) *Document {
+		document := p.load(ref)
+		document.Ref = ref
+		document.Problems = slices.Clip(document.Problems)
+		if ref.anchor {
+			document.Problems = append(document.Problems, p.folderProblems(&document)...)
+		}
+		if document.Text != nil {
+			if problem := p.FS.SavedEncodingProblem(p.FS.RealPath(ref.Path)); problem != nil {
+				problem.Span, problem.Effect = source.FirstLine(document.Content()), "only the editor can read it"
+				document.Problems = append(document.Problems, *problem)
+			}
+		}
+		return &document
+	})
+}
+
+func (p Project) load(ref Ref) (document Document) {
+	switch ref.Kind {
+	case KindMetadata:
+		if ref.Pack.HiddenBy != "" {
+			document = p.Pack(ref.Pack).metadata
+			document.Problems, document.Broken = nil, true
+			return document
+		}
+		return p.Pack(ref.Pack).metadata
+	case KindInstructions:
+		document, _ = p.instructions(ref.Pack)
+		p.parseMarkdown(&document, ref.Path, source.Start(document.Content()))
+	case KindPackSkill:
+		skill := p.Skill(ref.Skill)
+		document = skill.document
+		p.parseMarkdown(&document, ref.Path, skill.bodyStart)
+	case KindConfig:
+		for _, catalog := range p.Index().Catalogs {
+			if catalog.Path == filepath.Dir(ref.Path) {
+				return catalog.config
+			}
+		}
+	case KindChain:
+		document = p.readAny(ref.Path, "agents cannot read it")
+		p.parseMarkdown(&document, ref.Path, source.Start(document.Content()))
+	case KindSettings:
+		const effect = "the default applies"
+		document = p.readAny(ref.Path, effect)
+		document.parseYAML(source.Span{End: len(document.Content())}, p.settingsFields(), effect)
+	case KindScope:
+		return p.loadScope(ref)
+	case KindSkill, KindAgent:
+		return p.loadNative(ref)
+	}
+	return document
+}

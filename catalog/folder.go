@@ -1,0 +1,161 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/source"
+)
+
+// PackFiles returns the files of a pack that are checked. It reads none of them.
+func (p Project) PackFiles(slot Slot) []Ref {
+	type key Slot
+	return Derive(p, key(slot), func(p Project) []Ref {
+		base := Ref{Root: p.Root, Pack: slot}
+		real, _ := enter(p.FS, slot)
+		refs := p.folderFiles(base, slot.Dir(), real, map[string]Kind{MetadataFile: KindMetadata, InstructionsFile: KindInstructions})
+		if slot.HiddenBy != "" {
+			// The server never reads a hidden pack, so all there is to say is that it is hidden.
+			refs[0].anchor = false
+			return slices.DeleteFunc(refs[:1], func(ref Ref) bool { return ref.Kind != KindMetadata })
+		}
+		skills, _ := p.SkillSlots(real)
+		for _, skill := range skills {
+			base.Skill = skill
+			real, _ := enter(p.FS, skill)
+			refs = append(refs, p.folderFiles(base, filepath.Join(slot.Dir(), SkillsDir, skill.Name), real, map[string]Kind{SkillFile: KindPackSkill})...)
+		}
+		return refs
+	})
+}
+
+// folderFiles returns at least one file, and the first carries the faults of the folder.
+func (p Project) folderFiles(base Ref, dir, real string, kinds map[string]Kind) []Ref {
+	var entries []source.Entry
+	if real != "" {
+		entries, _ = p.FS.List(real)
+	}
+	var refs []Ref
+	for name, kind := range kinds {
+		// A file system that ignores case also finds the file under another spelling.
+		spelled := slices.ContainsFunc(entries, func(entry source.Entry) bool {
+			return entry.Name == name || strings.EqualFold(entry.Name, name) && holds(p.FS, real, name)
+		})
+		if spelled || real == "" && kind != KindInstructions && p.FS.Resolve(source.Join(dir, name)).Kind != source.Missing {
+			base.Path, base.Kind = source.Join(dir, name), kind
+			refs = append(refs, base)
+		}
+	}
+	slices.SortFunc(refs, func(a, b Ref) int { return int(a.Kind) - int(b.Kind) })
+	if len(refs) == 0 {
+		base.Path, base.Kind = dir, KindOther
+		files := slices.DeleteFunc(slices.Clone(entries), func(entry source.Entry) bool { return entry.Kind != source.Regular || entry.Name[0] == '.' })
+		if len(files) > 0 {
+			base.Path = source.Join(dir, source.Names(files)[0])
+		}
+		refs = append(refs, base)
+	}
+	refs[0].anchor = true
+	return refs
+}
+
+// folderProblems returns the faults of a whole folder, placed in the document that carries them.
+func (p Project) folderProblems(document *Document) []source.Problem {
+	var problems []source.Problem
+	switch {
+	case document.Skill.Name != "":
+		skill := p.Skill(document.Skill)
+		problems = slotProblems(skill.Slot, skill.folderFault, "skill", skillEffect)
+		problems = append(problems, p.missingFiles(skill.Real, skillEffect, SkillFile)...)
+	case document.Pack.Name != "":
+		pack := p.Pack(document.Pack)
+		problems = slotProblems(pack.Slot, pack.folderFault, "pack", packEffect)
+		problems = append(problems, p.missingFiles(pack.Real, packEffect, MetadataFile, InstructionsFile)...)
+		if _, fault := p.SkillSlots(pack.Real); fault != "" {
+			problems = append(problems, slotProblems(Slot{Name: SkillsDir}, fault, "skills", "no skill loads")...)
+		}
+	case p.Index().Err != nil:
+		problems = append(problems, unreadable("The catalog "+DirName, p.Index().Err, "no pack loads"))
+	}
+	span := source.FirstLine(document.Content())
+	if name := document.Value().Get("name"); name != nil && name.Span.End > name.Span.Start {
+		span = fields.Head(document.Content(), name, nil)
+	}
+	for i := range problems {
+		problems[i].Span = span
+	}
+	return problems
+}
+
+func slotProblems(slot Slot, folderFault Fault, noun, effect string) []source.Problem {
+	folder := "The " + noun + " folder"
+	if slot.Name != noun {
+		folder += " " + source.Quote(slot.Name)
+	}
+	problem := source.Problem{Effect: effect}
+	switch {
+	case slot.Fault == CaseCollision:
+		problem.Code, problem.Remedy = "case-collision", "Rename or remove one of them"
+		problem.Message = folder + " differs from " + source.Quote(slot.twin) + " only in case"
+	case slot.Fault == InvalidName:
+		problem.Code, problem.Remedy = "invalid-name", "Rename the folder"
+		problem.Message = folder + " needs a name of " + fields.NameRule
+		if repaired := RepairName(slot.Name); repaired != "" {
+			problem.Remedy += fmt.Sprintf(" to %q", repaired)
+		}
+	case folderFault == PathEscape:
+		problem.Code, problem.Remedy = "path-escape", "Move the folder here"
+		problem.Message = folder + " is a link to a folder that does not lie beside it"
+		if noun == "pack" {
+			problem.Remedy += ", or list its catalog in " + ConfigFile
+		}
+	case folderFault != "":
+		problem = unreadable(folder, errors.New("it is no folder, or a link that leads nowhere"), effect)
+	default:
+		return nil
+	}
+	return []source.Problem{problem}
+}
+
+// missingFiles gives one problem however many of the names are missing.
+func (p Project) missingFiles(real, effect string, names ...string) []source.Problem {
+	if real == "" {
+		return nil
+	}
+	missing := slices.DeleteFunc(names, func(name string) bool { return holds(p.FS, real, name) })
+	if len(missing) == 0 {
+		return nil
+	}
+	folder := filepath.Base(real)
+	problem := source.Problem{Code: "missing-file", Message: "The folder " + source.Quote(folder) + " has no " + strings.Join(missing, " and no "), Effect: effect}
+	entries, _ := p.FS.List(real)
+	var remedies []string
+	for _, name := range missing {
+		if near := lookalike(name, source.Names(entries)); near != "" {
+			remedies = append(remedies, "rename "+source.Quote(near)+" to "+name)
+			continue
+		}
+		remedies = append(remedies, "create "+name)
+		problem.Fixes = append(problem.Fixes, source.Fix{
+			Title: "Create " + name, Creates: []source.NewFile{{Path: source.Join(real, name), Content: Template(name, folder)}},
+		})
+	}
+	problem.Remedy = strings.Join(remedies, " and ")
+	problem.Remedy = strings.ToUpper(problem.Remedy[:1]) + problem.Remedy[1:]
+	return []source.Problem{problem}
+}
+
+// lookalike finds a near miss of a file name, or the same with another extension.
+func lookalike(name string, present []string) string {
+	stem := strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name))) + "."
+	for _, other := range present {
+		if source.NearMiss(other, name) || strings.HasPrefix(strings.ToLower(other)+".", stem) {
+			return other
+		}
+	}
+	return ""
+}

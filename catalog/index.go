@@ -1,0 +1,192 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
+)
+
+const maxReferenced = 1000
+
+// Index holds the catalogs of a project: its own, then the referenced ones, depth first.
+type Index struct {
+	Found    bool  // the root has a .compass entry
+	Err      error // why that cannot be listed
+	Catalogs []*Catalog
+	Problems []ReferenceProblem
+}
+
+// Catalog is a folder of packs.
+type Catalog struct {
+	Path string          // real
+	Via  source.Location // the entry that first led here; empty for the project's own
+
+	config Document
+}
+
+// ReferenceProblem is a config.json, or an entry of one, that leads to no catalog.
+type ReferenceProblem struct {
+	Name, Path, Reason string
+	Chain              []string // for a cycle
+}
+
+// Index walks the project's catalogs. It reads no pack.
+func (p Project) Index() *Index {
+	type key struct{}
+	return Derive(p, key{}, func(p Project) *Index {
+		target := p.FS.Stat(p.Root, DirName)
+		w := indexWalk{Project: p, index: &Index{Found: target.Kind != source.Missing}, seen: map[string]bool{}}
+		if w.index.Found {
+			if w.index.Err = p.listable(target); w.index.Err == nil {
+				w.visit(target.Real, source.Location{})
+			}
+		}
+		return w.index
+	})
+}
+
+func (p Project) listable(target source.Target) error {
+	switch target.Kind {
+	case source.Dir:
+		_, err := p.FS.List(target.Real)
+		return err
+	case source.Missing:
+		return errors.New("it does not exist")
+	case source.Broken:
+		return errors.New("it leads nowhere")
+	}
+	return errors.New("it is not a folder")
+}
+
+type indexWalk struct {
+	Project
+	index *Index
+	seen  map[string]bool
+	chain []string
+}
+
+func identity(real string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToLower(real)
+	}
+	return real
+}
+
+func (w *indexWalk) visit(dir string, via source.Location) {
+	catalog := &Catalog{Path: dir, Via: via}
+	w.index.Catalogs = append(w.index.Catalogs, catalog)
+	w.seen[identity(dir)] = true
+	target := w.FS.Stat(dir, ConfigFile)
+	if target.Kind == source.Missing {
+		return
+	}
+	const effect = "no referenced catalog is loaded"
+	config := &catalog.config
+	*config, _ = w.read(target, source.MaxFileSize, effect)
+	config.Path = source.Join(dir, ConfigFile)
+	if config.parseJSON(fields.Config, effect); len(config.Problems) > 0 {
+		w.index.Problems = append(w.index.Problems, ReferenceProblem{Name: ConfigFile, Path: config.Path, Reason: "invalid_config"})
+		return
+	}
+	w.chain = append(w.chain, dir)
+	for _, entry := range config.Value().Get("directories").Items {
+		w.follow(config, entry)
+	}
+	w.chain = w.chain[:len(w.chain)-1]
+}
+
+// maxReferenceProblems keeps a huge config.json from filling memory and listings.
+const maxReferenceProblems = 10_000
+
+func (w *indexWalk) follow(config *Document, entry *syntax.Node) {
+	if len(w.index.Problems) >= maxReferenceProblems {
+		return
+	}
+	listed := ReferenceProblem{Name: entry.Text, Path: config.Path, Reason: "invalid_reference"}
+	shown := source.Problem{Code: "unresolved-catalog", Span: entry.Span, Effect: "its packs are not offered"}
+	path, usedVariable, err := ExpandReference(entry.Text, filepath.Dir(config.Path))
+	var target source.Target
+	if err == nil {
+		target = w.FS.Resolve(path)
+	}
+	switch real := identity(target.Real); {
+	case err != nil:
+		shown.Message, shown.Remedy = fmt.Sprintf("In %s, %v", source.Quote(entry.Text), err), "Set it for the editor and the MCP server, or write the path"
+	case w.listable(target) != nil:
+		listed.Reason = "catalog_unreadable"
+		if !usedVariable {
+			listed.Name, listed.Path = filepath.Base(path), path
+		}
+		shown.Message = fmt.Sprintf("The catalog %s cannot be read (%v)", source.Quote(entry.Text), w.listable(target))
+		shown.Remedy = "Give the path of a folder of packs, relative to the folder of this file"
+	case slices.ContainsFunc(w.chain, func(open string) bool { return identity(open) == real }):
+		listed = ReferenceProblem{filepath.Base(path), path, "catalog_cycle", append(slices.Clone(w.chain), target.Real)}
+		shown.Code, shown.Message = "catalog-cycle", source.Quote(entry.Text)+" leads back to a catalog that is already being read"
+		shown.Effect, shown.Remedy = "it is skipped", "Remove the entry"
+	case w.seen[real]:
+		return
+	case len(w.index.Catalogs) > maxReferenced:
+		shown.Message = source.Quote(entry.Text) + " is past the limit of " + source.Count(maxReferenced, "referenced catalog")
+		shown.Remedy = "Reference fewer"
+	default:
+		w.visit(target.Real, config.At(entry.Span))
+		return
+	}
+	w.index.Problems = append(w.index.Problems, listed)
+	config.add("", shown)
+}
+
+// Slots returns the pack candidates of all catalogs in the order of a listing, hidden ones included.
+func (p Project) Slots() []Slot {
+	type key struct{}
+	return Derive(p, key{}, func(p Project) []Slot {
+		catalogs := p.Index().Catalogs
+		if len(catalogs) == 1 {
+			return slots(p.FS, catalogs[0].Path, "")
+		}
+		var all []Slot
+		owners := map[string]string{}
+		for _, catalog := range catalogs {
+			for _, slot := range slots(p.FS, catalog.Path, "") {
+				if owner, claimed := owners[lower(slot.Name)]; slot.Fault != InvalidName && !claimed {
+					owners[lower(slot.Name)] = catalog.Path
+				} else if slot.Fault != InvalidName && owner != catalog.Path {
+					slot.HiddenBy = owner
+				}
+				all = append(all, slot)
+			}
+		}
+		return all
+	})
+}
+
+// Find returns the slot that answers to a valid pack name, without looking at other packs.
+func (p Project) Find(name string) (Slot, bool) {
+	for _, catalog := range p.Index().Catalogs {
+		if slot, ok := claim(p.FS, catalog.Path, name); ok {
+			return slot, true
+		}
+	}
+	return Slot{}, false
+}
+
+// Named returns the slot of each pack name. It suits many look-ups, where [Project.Find] suits one.
+func (p Project) Named() map[string]Slot {
+	type key struct{}
+	return Derive(p, key{}, func(p Project) map[string]Slot {
+		named := make(map[string]Slot, len(p.Slots()))
+		for _, slot := range p.Slots() {
+			if slot.HiddenBy == "" && fields.ValidName(slot.Name) {
+				named[slot.Name] = slot
+			}
+		}
+		return named
+	})
+}

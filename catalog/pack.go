@@ -1,0 +1,223 @@
+package catalog
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/source"
+)
+
+const (
+	maxInstructions = 262_144
+	packEffect      = "the pack does not load"
+)
+
+// Metadata is what a listing shows of a pack. It has no field for a body, so a listing cannot leak one.
+type Metadata struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	WhenToUse   string   `json:"whenToUse"`
+	Tools       []string `json:"tools"`
+	ModelHint   string   `json:"modelHint"`
+}
+
+// ListingEntry returns the metadata as the JSON that an orchestrator reads.
+func (m Metadata) ListingEntry() string { return string(m.AppendJSON(nil)) }
+
+// AppendJSON appends the metadata as compact JSON, several times faster than reflection would.
+func (m Metadata) AppendJSON(out []byte) []byte {
+	text := func(before, value string) {
+		out, _ = jsontext.AppendQuote(append(out, before...), value) // the text is valid UTF-8
+	}
+	text(`{"name":`, m.Name)
+	text(`,"description":`, m.Description)
+	text(`,"whenToUse":`, m.WhenToUse)
+	out = append(out, `,"tools":[`...)
+	for i, tool := range m.Tools {
+		text(","[:min(i, 1)], tool)
+	}
+	text(`],"modelHint":`, m.ModelHint)
+	return append(out, '}')
+}
+
+// Pack is a pack as a listing sees it: its body has been measured but not read.
+type Pack struct {
+	Slot     Slot
+	Real     string   // the real folder; empty if it leads nowhere or out of its catalog
+	Fault    Fault    // the first check that fails
+	Metadata Metadata // as far as it was understood
+
+	folderFault Fault
+	metadata    Document
+	body        source.Target
+	bodyEscapes bool
+}
+
+// Pack loads the metadata of a slot and gives the verdict of a listing.
+func (p Project) Pack(slot Slot) *Pack {
+	type key Slot
+	return Derive(p, key(slot), func(p Project) *Pack {
+		pack := &Pack{Slot: slot}
+		if pack.Real, pack.folderFault = enter(p.FS, slot); pack.folderFault != "" {
+			pack.Fault, pack.metadata.Broken = cmp.Or(slot.Fault, pack.folderFault), true
+			return pack
+		}
+		metadataFault := p.loadMetadata(pack)
+		pack.body = p.FS.Stat(pack.Real, InstructionsFile)
+		var bodyFault Fault
+		switch pack.bodyEscapes = !p.MayServe(pack.body, InstructionsFile, pack.Real); {
+		case pack.bodyEscapes:
+			metadataFault = PathEscape
+		case pack.body.Kind == source.Missing:
+			bodyFault = MissingInstructions
+		case pack.body.Kind != source.Regular:
+			bodyFault = Unreadable
+		case pack.body.Size > maxInstructions:
+			bodyFault = TooLarge
+		}
+		pack.Fault = cmp.Or(slot.Fault, metadataFault, bodyFault)
+		return pack
+	})
+}
+
+// Packs loads every slot that is not hidden, in the order of a listing.
+func (p Project) Packs() []*Pack {
+	return source.Map(p.VisibleSlots(), p.Pack)
+}
+
+// VisibleSlots returns the slots that no earlier catalog hides.
+func (p Project) VisibleSlots() []Slot {
+	if len(p.Index().Catalogs) < 2 {
+		return p.Slots()
+	}
+	return slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.HiddenBy != "" })
+}
+
+// enter returns the real folder of a slot, which must be a direct child of its parent.
+func enter(fs source.FS, slot Slot) (string, Fault) {
+	if !slot.link {
+		return slot.Dir(), ""
+	}
+	switch target := fs.Stat(slot.Parent, slot.Name); {
+	case target.Real == "":
+		return "", Unreadable
+	case filepath.Dir(target.Real) != slot.Parent:
+		return "", PathEscape
+	default:
+		return target.Real, ""
+	}
+}
+
+// MayServe guards against links to private files. A file called name may lead
+// only to one with the same extension, inside the real folder home, or inside
+// the project and under no dot folder but .compass.
+func (p Project) MayServe(target source.Target, name, home string) bool {
+	switch {
+	case !target.Link || target.Real == "" || p.options.FollowLinks:
+		return true
+	case filepath.Ext(target.Real) != filepath.Ext(name):
+		return false
+	case source.Within(target.Real, home):
+		return true
+	}
+	folders := strings.Split(source.Relative(p.Root, filepath.Dir(target.Real)), "/")
+	return source.Within(target.Real, p.Root) &&
+		!slices.ContainsFunc(folders, func(folder string) bool { return folder[0] == '.' && folder != "." && folder != DirName })
+}
+
+func escapingFile(name string) Document {
+	return broken(nil, source.Problem{
+		Code: "path-escape", Message: name + " is a link to a file that may be private", Effect: packEffect,
+		Remedy: "Link to a " + filepath.Ext(name) + " file in the pack, or in the project and outside its dot folders",
+	})
+}
+
+func (p Project) loadMetadata(pack *Pack) (fault Fault) {
+	target := p.FS.Stat(pack.Real, MetadataFile)
+	document := &pack.metadata
+	switch {
+	case target.Kind == source.Missing:
+		document.Broken = true
+		return MissingMetadata
+	case !p.MayServe(target, MetadataFile, pack.Real):
+		*document = escapingFile(MetadataFile)
+		return PathEscape
+	}
+	if *document, fault = p.read(target, source.MaxFileSize, packEffect); fault != "" {
+		return fault
+	}
+	document.parseJSON(fields.Agent, packEffect)
+	value := document.Value()
+	pack.Metadata = Metadata{value.Get("name").Str(), value.Get("description").Str(), value.Get("whenToUse").Str(),
+		value.Get("tools").Strings(), value.Get("modelHint").Str()}
+	return document.verdict(pack.Slot, packEffect)
+}
+
+// verdict finishes the checks on the metadata of a pack or skill.
+func (d *Document) verdict(slot Slot, effect string) (fault Fault) {
+	if len(d.Problems) > 0 {
+		fault = InvalidMetadata
+	}
+	if !fields.ValidName(slot.Name) {
+		// The folder's name is the one cause, and is reported as such.
+		if d.Value().Get("name").Str() == slot.Name {
+			d.Problems = slices.DeleteFunc(d.Problems, func(problem source.Problem) bool { return problem.Code == "invalid-name" })
+		}
+	} else if !d.checkName(slot.Name, effect) {
+		fault = cmp.Or(fault, NameMismatch)
+	}
+	for i, problem := range d.Problems {
+		if problem.Code == "invalid-name" && fields.ValidName(slot.Name) && !strings.ContainsAny(problem.Span.In(d.Content())[:1], "|>*") {
+			d.Problems[i].Remedy = `Use the folder's name, "` + slot.Name + `"`
+			d.Problems[i].Fixes = source.Replace(`Change the name to "`+slot.Name+`"`, false, d.Value().Get("name").Inner(d.Content()), slot.Name)
+		}
+	}
+	return fault
+}
+
+// Instructions returns the body of a pack without its BOM, or why it cannot be fetched.
+func (p Project) Instructions(slot Slot) (string, Fault) {
+	if fault := p.Pack(slot).Fault; fault != "" {
+		return "", fault
+	}
+	document, fault := p.instructions(slot)
+	if fault != "" {
+		return "", fault
+	}
+	return strings.TrimPrefix(document.Content(), source.BOM), ""
+}
+
+func (p Project) instructions(slot Slot) (Document, Fault) {
+	const effect = "the pack cannot be fetched"
+	pack := p.Pack(slot)
+	if pack.bodyEscapes {
+		return escapingFile(InstructionsFile), PathEscape
+	}
+	document, fault := p.read(pack.body, maxInstructions, effect)
+	switch {
+	case fault != "":
+	case document.Broken: // UTF-16 that passes for UTF-8
+		document.Problems[0].Severity, document.Problems[0].Effect = source.Warning, "agents receive it garbled"
+	default:
+		fault = document.checkBody(0, effect)
+	}
+	return document, fault
+}
+
+func (d *Document) checkBody(start int, effect string) Fault {
+	text := d.Content()
+	if !source.IsBlank(text[start:]) {
+		return ""
+	}
+	problem := source.Problem{Code: "empty-instructions", Span: source.FirstLine(text), Message: "The file is blank", Remedy: "Write the instructions"}
+	if d.Data != nil {
+		problem.Span, problem.Message = source.LineAt(text, d.DataSpan.End), "Nothing follows the frontmatter"
+	}
+	d.add(effect, problem)
+	return EmptyInstructions
+}
