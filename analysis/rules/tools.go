@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/analysis"
+	"github.com/packls/packls/catalog"
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/hosts"
+	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
+)
+
+var unknownTool = &analysis.Rule{
+	Code: "unknown-tool", Severity: source.Warning, Summary: "A tool name is a near miss of a known one.",
+	Doc:  "Hosts drop a tool that they do not know, without a word. Any other name passes, since it may be your own; list yours under `tools` in `.packls.yaml`.",
+	Bad:  metadataWith("model.\"\n", "model.\",\n  \"tools\": [\"Read\", \"Gerp\"]\n"),
+	Good: metadataWith("model.\"\n", "model.\",\n  \"tools\": [\"Read\", \"Grep\", \"deploy_preview\"]\n"),
+	Check: func(pass *analysis.Pass, document *catalog.Document) {
+		var known []string
+		document.WalkFields(func(match *fields.Match) {
+			if match.Field.Role != fields.ToolName || !match.Value.Is(syntax.String) || pass.Full() {
+				return
+			}
+			if known == nil {
+				known = append(hosts.KnownTools(document.Host), pass.Project.Settings().Tools...)
+			}
+			checkTools(pass, document.Content(), match, known)
+		})
+	},
+}
+
+// toolWord matches a name with any pattern that narrows it, as in Bash(git log:*).
+var toolWord = lazyPattern(`([^\s,()]+)(?:\([^)]*\)?)?`)
+
+func checkTools(pass *analysis.Pass, text string, match *fields.Match, known []string) {
+	span := match.Value.Inner(text)
+	names := toolWord().FindAllStringSubmatch(match.Value.Text, 200)
+	if match.Key == nil && len(names) > 1 && !strings.Contains(match.Value.Text, ",") {
+		return // an item of several words is a phrase
+	}
+	for _, found := range names {
+		name, place := found[1], span
+		at := strings.Index(span.In(text), name)
+		if at >= 0 {
+			place = source.Span{Start: span.Start + at, End: span.Start + at + len(name)}
+			span.Start = place.End
+		}
+		meant := source.Nearest(name, known)
+		if meant == "" || strings.EqualFold(meant, name) || slices.ContainsFunc(hosts.KnownTools(nil), func(other string) bool { return strings.EqualFold(other, name) }) {
+			continue
+		}
+		problem := source.Problem{
+			Span: place, Message: "The tool " + source.Quote(name) + " is unknown", Effect: "a host will not match it",
+			Remedy: "Write " + source.Quote(meant) + ", or list it under tools in .packls.yaml",
+		}
+		if at >= 0 {
+			problem.Fixes = source.Replace("Change to "+source.Quote(meant), false, place, meant)
+		}
+		pass.Report(problem)
+	}
+}
