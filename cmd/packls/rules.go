@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/packls/packls/analysis"
+	"github.com/packls/packls/analysis/report"
+	"github.com/packls/packls/analysis/rules"
+	"github.com/packls/packls/catalog/source"
+)
+
+func rulesCommand() *cobra.Command {
+	runner := analysis.NewRunner(rules.All())
+	return &cobra.Command{
+		Use:       "rules [CODE]",
+		Short:     "List the rules, or explain one",
+		Example:   "  packls rules\n  packls rules selection-clash",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: runner.Codes(),
+		RunE: func(_ *cobra.Command, codes []string) error {
+			var out strings.Builder
+			if len(codes) == 0 {
+				for _, rule := range rules.All() {
+					fmt.Fprintf(&out, "%-22s %-8s %s\n", rule.Code, rule.Severity, rule.Summary)
+				}
+			} else if rule := runner.Rule(codes[0]); rule != nil {
+				fmt.Fprintf(&out, "# %s\n\n%s", rule.Code, report.RuleMarkdown(rule))
+			} else if meant := source.Nearest(codes[0], runner.Codes()); meant != "" {
+				return fmt.Errorf("no rule has the code %s; did you mean %s?", source.Quote(codes[0]), meant)
+			} else {
+				return fmt.Errorf("no rule has the code %s; `packls rules` lists them", source.Quote(codes[0]))
+			}
+			_, err := fmt.Print(out.String())
+			return err
+		},
+	}
+}
