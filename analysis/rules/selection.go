@@ -1,21 +1,37 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog"
+	"github.com/packls/packls/catalog/fields"
 	"github.com/packls/packls/catalog/source"
 )
 
 var selectionClash = &analysis.Rule{
-	Code: "selection-clash", Severity: source.Warning, Summary: "No word of two packs' `whenToUse` tells them apart.",
+	Code: "selection-clash", Severity: source.Warning, Summary: "No word of two packs' `whenToUse`, or of two agents' descriptions, tells them apart.",
 	Doc: "An orchestrator can only guess between them. Case, punctuation, word order, endings and words such as \"the\" do not count, " +
-		"but one word of substance (AWS against Azure) or a direction (JSON to YAML) does.",
+		"but one word of substance (AWS against Azure) or a direction (JSON to YAML) does. " +
+		"Outside packs, the agents of one folder are compared, and so are the skills of one folder.",
 	Bad:  slices.Concat(files(metadataPath, soundMetadata), packAt(".compass/auditor", "reviewer", "auditor", "When a pull request changes Go code.", "For pull requests changing Go code")),
 	Good: slices.Concat(files(metadataPath, soundMetadata), packAt(".compass/auditor", "reviewer", "auditor", "Go code", "access rights")),
+	Check: func(pass *analysis.Pass, document *catalog.Document) {
+		if document.Kind != catalog.KindAgent && document.Kind != catalog.KindSkill {
+			return
+		}
+		folder := catalog.NativeFolder(document.Ref)
+		// A skill that is a project of its own lies beside strangers, such as other checkouts.
+		if !source.Within(folder, document.Root) && filepath.Base(folder) != catalog.SkillsDir {
+			return
+		}
+		if problem, ok := folderClashes(pass.Project, folder, document.Kind)[document.Path]; ok {
+			pass.Report(problem)
+		}
+	},
 	CheckCatalog: func(pass *analysis.Pass) {
 		for _, group := range clashes(listing(pass.Project)) {
 			for _, member := range group {
@@ -53,6 +69,40 @@ func listing(project catalog.Project) []*candidate {
 			})
 		})
 	})
+}
+
+// folderClashes compares the agents or skills of a folder once for all of them, and returns the problems by path.
+func folderClashes(project catalog.Project, folder string, kind catalog.Kind) map[string]source.Problem {
+	type folderKey struct {
+		folder string
+		kind   catalog.Kind
+	}
+	type fileKey catalog.Ref
+	return catalog.Derive(project.Project(""), folderKey{folder, kind}, func(all catalog.Project) map[string]source.Problem {
+		candidates := source.Map(all.NativeFiles(folder, kind), func(ref catalog.Ref) *candidate {
+			return catalog.Derive(all.Project(ref.Root), fileKey(ref), func(project catalog.Project) *candidate { return nativeCandidate(project, ref, folder) })
+		})
+		problems := map[string]source.Problem{}
+		for _, group := range clashes(candidates) {
+			for _, member := range group {
+				problems[member.at.Path] = clash(member, group, "description")
+			}
+		}
+		return problems
+	})
+}
+
+func nativeCandidate(project catalog.Project, ref catalog.Ref, folder string) *candidate {
+	header := project.NativeHeader(ref)
+	header.Ref = ref
+	description := header.Value().Get("description")
+	manual := slices.ContainsFunc([]string{"disable-model-invocation", "disable", "disabled"}, func(key string) bool { return header.Value().Get(key).True() })
+	isLink := project.FS.Stat(filepath.Dir(ref.Path), filepath.Base(ref.Path)).Link // a second name, not a rival
+	if header.Broken || description.Str() == "" || manual || isLink || project.Settings().Ignores(ref.Path) {
+		return &candidate{}
+	}
+	name, _, _ := strings.Cut(source.Relative(folder, ref.Path), "/")
+	return &candidate{name: name, at: header.At(fields.Head(header.Content(), description, nil)), meaning: meaning(description.Text)}
 }
 
 // clashes returns the groups of candidates that mean the same.
