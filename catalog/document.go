@@ -6,6 +6,7 @@ import (
 
 	"github.com/packls/packls/catalog/fields"
 	"github.com/packls/packls/catalog/hosts"
+	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/source"
 	"github.com/packls/packls/catalog/syntax"
 )
@@ -48,7 +49,9 @@ type Document struct {
 
 	Data     *syntax.Tree  // the JSON, YAML or frontmatter, if any
 	DataSpan source.Span   // where that is
-	Fields   *fields.Field // what Data should hold
+	Fields   *fields.Field // what Data should hold; nil for a harness file, see FieldsAt
+
+	Scope *scope.File // for KindScope, if it was parsed
 
 	Markdown *syntax.Markdown // nil for JSON and YAML
 	Mentions []Mention
@@ -84,7 +87,22 @@ func (d *Document) At(span source.Span) source.Location {
 }
 
 // WalkFields visits each value that a field describes, parents first.
-func (d *Document) WalkFields(visit func(*fields.Match)) { fields.Walk(d.Fields, d.Value(), visit) }
+func (d *Document) WalkFields(visit func(*fields.Match)) {
+	if d.Scope != nil {
+		d.Scope.WalkFields(d.Value(), visit)
+	} else {
+		fields.Walk(d.Fields, d.Value(), visit)
+	}
+}
+
+// FieldsAt returns the field for the whole data, as it holds for the key path to
+// offset. It differs from Fields in a harness file, where each row has its own keys.
+func (d *Document) FieldsAt(offset int) *fields.Field {
+	if d.Scope != nil {
+		return d.Scope.FieldsAt(offset)
+	}
+	return d.Fields
+}
 
 // Open reads and parses a file.
 func (s Snapshot) Open(ref Ref) *Document {

@@ -1,10 +1,12 @@
 package scope
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/packls/packls/catalog/source"
@@ -31,23 +33,59 @@ type Chain []ChainFile
 
 // ReadChain reads the chain files from the real directory root down to cwd.
 func ReadChain(fs source.FS, root, cwd string) Chain {
+	return ReadGuardedChain(fs, root, cwd, func(string, source.Target) bool { return true })
+}
+
+// ReadGuardedChain is [ReadChain] without the files that allow refuses, which are never read.
+func ReadGuardedChain(fs source.FS, root, cwd string, allow func(path string, target source.Target) bool) Chain {
 	var chain Chain
 	if cwd != root && source.Within(cwd, root) {
-		chain = ReadChain(fs, root, filepath.Dir(cwd))
+		chain = ReadGuardedChain(fs, root, filepath.Dir(cwd), allow)
 	}
 	inherited := len(chain)
 	for _, name := range ChainNames {
-		target := fs.Stat(cwd, name)
+		path, target := source.Join(cwd, name), fs.Stat(cwd, name)
+		if !allow(path, target) {
+			continue
+		}
 		text, err := fs.Read(target, maxChainFile)
 		if err != nil || slices.ContainsFunc(chain[inherited:], func(earlier ChainFile) bool {
 			return strings.TrimFunc(earlier.Text.Content, source.IsSpace) == strings.TrimFunc(text.Content, source.IsSpace)
 		}) {
 			continue
 		}
-		path := source.Join(cwd, name)
 		chain = append(chain, ChainFile{path, source.Relative(root, path), target, text})
 	}
 	return chain
+}
+
+// globalFile returns the path of the user's own chain file, and the path as agents see it.
+func globalFile() (path, shown string) {
+	user, _ := os.UserHomeDir() // without one the path is relative, and no file is found
+	standard, home := filepath.Join(user, ".dsh"), strings.TrimSpace(os.Getenv("DSH_HOME"))
+	if home == "~" || strings.HasPrefix(home, "~/") {
+		home = filepath.Join(user, home[1:])
+	}
+	if absolute, err := filepath.Abs(home); home != "" && err == nil && absolute != standard {
+		return filepath.Join(absolute, "AGENTS.md"), "$DSH_HOME/AGENTS.md"
+	}
+	return filepath.Join(standard, "AGENTS.md"), "~/.dsh/AGENTS.md"
+}
+
+// WithGlobal returns the chain with the user's own file in front, if that can be read.
+func (c Chain) WithGlobal(fs source.FS) Chain {
+	path, shown := globalFile()
+	if !filepath.IsAbs(path) {
+		return c
+	}
+	target := fs.Resolve(path)
+	text, err := fs.Read(target, maxChainFile)
+	if err != nil {
+		return c
+	}
+	path = source.Join(fs.RealPath(filepath.Dir(path)), filepath.Base(path))
+	rest := slices.DeleteFunc(slices.Clone(c), func(file ChainFile) bool { return file.Path == path })
+	return append(Chain{{path, shown, target, text}}, rest...)
 }
 
 // ChainFit is what is left of a chain under a budget.
@@ -86,6 +124,55 @@ func (c Chain) Fit(budget int) ChainFit {
 		keep -= min(max(excess/2, 1), keep)
 	}
 	return ChainFit{len(c) - 1, keep, min(c.size(budget, len(c)-1, last[:keep]), budget)}
+}
+
+// Kept returns what is left of the text of file i.
+func (c Chain) Kept(fit ChainFit, i int) string {
+	switch {
+	case i < fit.Dropped:
+		return ""
+	case i == len(c)-1:
+		return c[i].Text.Content[:fit.LastBytes]
+	}
+	return c[i].Text.Content
+}
+
+// ChainSize is what a chain weighs under a budget.
+type ChainSize struct {
+	Files []FileSize `json:"files"`
+	Bytes int        `json:"bytes"` // of the whole message, in UTF-8
+	Chars int        `json:"chars"` // the same in UTF-16 units, as JavaScript counts
+}
+
+// FileSize is one file's part in a [ChainSize].
+type FileSize struct {
+	Path      string `json:"path"`
+	Bytes     int    `json:"bytes"`
+	KeptBytes int    `json:"keptBytes"`
+	Dropped   bool   `json:"dropped,omitempty"`
+}
+
+// Measure returns the sizes of the message and its files.
+func (c Chain) Measure(fit ChainFit) ChainSize {
+	size := ChainSize{[]FileSize{}, fit.Bytes, fit.Bytes}
+	for i, file := range c {
+		kept := c.Kept(fit, i)
+		size.Files = append(size.Files, FileSize{file.Shown, len(file.Text.Content), len(kept), i < fit.Dropped})
+		// The frame is ASCII, so only paths and texts have fewer units than bytes.
+		size.Chars -= spareBytes(file.Shown) + spareBytes(kept)
+		if i >= fit.Dropped && len(kept) < len(file.Text.Content) {
+			size.Chars -= spareBytes(file.Shown) // again in the notice of the cut
+		}
+	}
+	return size
+}
+
+func spareBytes(text string) int {
+	spare := len(text)
+	for _, r := range text {
+		spare -= utf16.RuneLen(r)
+	}
+	return spare
 }
 
 func (c Chain) size(budget, dropped int, last string) int {

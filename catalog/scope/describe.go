@@ -2,11 +2,12 @@ package scope
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/packls/packls/catalog/source"
 )
 
 // Describe puts the condition as a clause, such as: label matches "test-*".
@@ -107,6 +108,30 @@ func (a Agent) Describe() string {
 	return "a " + phrase
 }
 
+// RuleName names the rule at index as users count, or the [DefaultRule].
+func RuleName(index int) string {
+	if index == DefaultRule {
+		return "the default"
+	}
+	return "rule " + strconv.Itoa(index+1)
+}
+
+// RuleNames names the first few of one or more rules, and counts the rest.
+func RuleNames(indexes []int) string {
+	const most = 5
+	if len(indexes) == 1 {
+		return RuleName(indexes[0])
+	}
+	var words []string
+	for _, index := range indexes[:min(len(indexes), most)] {
+		words = append(words, strconv.Itoa(index+1))
+	}
+	if len(indexes) > most {
+		words = append(words, source.Number(len(indexes)-most)+" more")
+	}
+	return "rules " + joinWords(words)
+}
+
 // Flags returns the flags that give this agent to packls scope explain, in full
 // and quoted for a shell.
 func (a Agent) Flags() string {
@@ -116,7 +141,7 @@ func (a Agent) Flags() string {
 		{"--cwd", a.Cwd}, {"--preset", a.Preset}, {"--parent-session", a.ParentSession},
 	} {
 		if flag[1] != "" {
-			words = append(words, flag[0], shellWord(flag[1]))
+			words = append(words, flag[0], shellWord(source.Redact(flag[1])))
 		}
 	}
 	if a.Seeded {
@@ -125,11 +150,11 @@ func (a Agent) Flags() string {
 	return strings.Join(words, " ")
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
-
 func shellWord(value string) string {
 	switch {
-	case plainWord.MatchString(value):
+	case !strings.ContainsFunc(value, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_./:-", r)
+	}):
 		return value
 	case !strings.ContainsFunc(value, unprintable):
 		return "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
@@ -145,6 +170,7 @@ func unprintable(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneErro
 // so that Windows paths read as they were written.
 func quote(value string) string {
 	const longest = 120
+	value = source.Redact(value)
 	if short := fmt.Sprintf("%.*s", longest, value); len(short) < len(value) {
 		value = short + "…"
 	}

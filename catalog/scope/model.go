@@ -119,6 +119,19 @@ type List struct {
 	DefaultUnknown bool   // The default policy holds !!js or is faulty.
 }
 
+// Cautious returns the list as findings must see it: a rule with a bad glob is
+// unknown, and may take any agent that meets its other conditions.
+func (l List) Cautious() List {
+	l.Rules = slices.Clone(l.Rules)
+	for i, rule := range l.Rules {
+		if !rule.Known() {
+			l.Rules[i].Unknown = true
+			l.Rules[i].Conditions = slices.DeleteFunc(slices.Clone(rule.Conditions), func(c Condition) bool { return c.BadGlob })
+		}
+	}
+	return l
+}
+
 // DefaultRule stands for the default policy wherever a rule's index is given.
 const DefaultRule = -1
 

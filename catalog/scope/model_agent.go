@@ -45,6 +45,16 @@ func (a Agent) WithImplied() Agent {
 	return a
 }
 
+// Complete returns the agent [Agent.WithImplied] facts, and why no such agent
+// can exist. A depth that the user gave stays, even if it is 0.
+func (a Agent) Complete(depthGiven bool) (Agent, error) {
+	whole := a.WithImplied()
+	if depthGiven && a.Depth == 0 && whole.Depth > 0 {
+		return whole, errors.New("depth 0 is a top-level agent, which has no origin and no label")
+	}
+	return whole, whole.Validate()
+}
+
 // Validate says why no agent can have these facts, or returns nil.
 func (a Agent) Validate() error {
 	for _, key := range []Key{Label, Cwd, AgentPreset, ParentSession} {

@@ -15,6 +15,7 @@ import (
 
 var (
 	keyedLine = lazyPattern(`^([ \t]*(?:- +)*)([\w$][\w.$-]*|"[^"]*"|'[^']*'):(?:[ \t]+|$)`)
+	anchor    = lazyPattern(`[\s\[{,]&([\w-]+)`)
 	itemLine  = lazyPattern(`^([ \t]*)(?:- +)+`)
 )
 
@@ -241,9 +242,8 @@ func (p *yamlParser) maskProse(value source.Span, cause string, safe bool) bool 
 	}
 	p.prose[value.Start] = value
 	raw := value.In(p.original)
-	// "*base" in a file with anchors may be a misspelt alias.
-	if raw[0] == '*' && !strings.ContainsAny(raw[1:], "*? ") && len(raw) > 1 && unicode.IsLetter(rune(raw[1])) && strings.Contains(p.text[p.start:], ": &") {
-		safe = false
+	if raw[0] == '*' && p.hasAnchorLike(raw[1:]) {
+		safe = false // the alias may be misspelt, or stand above its anchor
 	}
 	p.report(source.Problem{
 		Span:    source.Span{Start: value.Start, End: min(value.End, source.LineEnd(p.text, value.Start))},
@@ -251,6 +251,12 @@ func (p *yamlParser) maskProse(value source.Span, cause string, safe bool) bool 
 		Fixes: QuoteFix(p.original, value, safe),
 	})
 	return true
+}
+
+func (p *yamlParser) hasAnchorLike(name string) bool {
+	return !strings.ContainsAny(name, "*? ") && slices.ContainsFunc(anchor().FindAllStringSubmatch(p.text[p.start:], -1), func(match []string) bool {
+		return strings.EqualFold(name, match[1]) || source.NearMiss(name, match[1]) || source.NearMiss(match[1], name)
+	})
 }
 
 // QuoteFix returns the fix that turns the raw text at span into a quoted YAML string.

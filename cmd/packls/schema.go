@@ -13,6 +13,7 @@ import (
 	"github.com/packls/packls/analysis/report"
 	"github.com/packls/packls/analysis/rules"
 	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/settings"
 )
 
@@ -20,6 +21,7 @@ import (
 var schemas = map[string]func() *fields.Field{
 	"agent":    func() *fields.Field { return fields.Agent },
 	"config":   func() *fields.Field { return fields.Config },
+	"scope":    func() *fields.Field { return scope.Fields },
 	"settings": func() *fields.Field { return settings.Fields(analysis.NewRunner(rules.All()).Options().RuleCodes) },
 }
 

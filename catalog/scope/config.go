@@ -1,0 +1,156 @@
+package scope
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
+)
+
+// DefaultMaxRecords is how many verdicts are stored unless a config says otherwise.
+const DefaultMaxRecords = 200
+
+// Config is one config of the plugin, with the places of its rules.
+type Config struct {
+	List       List
+	MaxRecords int
+	Disabled   bool // the row is turned off, so List is empty
+
+	// Rules is the value of "rules", or nil. Its items are those of List.Rules,
+	// unless it is no list and so stands for one unknown rule.
+	Rules *syntax.Node
+	// Default is the value of "defaultPolicy", or nil.
+	Default *syntax.Node
+
+	key *syntax.Node // "config", if the file has that key
+}
+
+// RuleNode returns where the rule at index or the [DefaultRule] is written, or nil.
+func (c *Config) RuleNode(index int) *syntax.Node {
+	switch {
+	case index == DefaultRule:
+		return c.Default
+	case c.Rules.Is(syntax.List):
+		return c.Rules.Items[index]
+	}
+	return c.Rules
+}
+
+// RuleHead returns the first line of a rule that has a [Config.RuleNode].
+func (c *Config) RuleHead(text string, index int) source.Span {
+	return syntax.YAMLHead(text, c.RuleNode(index))
+}
+
+func (f *File) readConfig(node, key *syntax.Node) *Config {
+	config := &Config{MaxRecords: DefaultMaxRecords, Rules: node.Get("rules"), Default: node.Get("defaultPolicy"), key: key}
+	f.Configs = append(f.Configs, config)
+	f.validate(node, key)
+	if limit := node.Get("maxRecords").Float(); limit >= 0 && limit == math.Trunc(limit) {
+		config.MaxRecords = int(min(limit, math.MaxInt32))
+	}
+
+	list := &config.List
+	rulesUnknown := !isEmpty(config.Rules) && !config.Rules.Is(syntax.List)
+	list.Default = Policy(config.Default.Str())
+	list.DefaultUnknown = !isEmpty(config.Default) && !list.Default.Valid()
+	if !isEmpty(node) && !node.Is(syntax.Map) {
+		rulesUnknown, list.DefaultUnknown = true, true
+	}
+	// A stray key may stand for one that is missing.
+	for _, member := range node.Members {
+		if name := strings.ToLower(member.Key.Text); configField.Child(member.Key.Text) == nil {
+			forDefault := name == "<<" || strings.Contains(name, "default") || strings.Contains(name, "polic")
+			list.DefaultUnknown = list.DefaultUnknown || config.Default == nil && forDefault
+			rulesUnknown = rulesUnknown || config.Rules == nil && member.Value.Kind >= syntax.List
+		}
+	}
+	if rulesUnknown {
+		list.Rules = []Rule{{Unknown: true}}
+	}
+	for _, item := range config.Rules.Elements() {
+		list.Rules = append(list.Rules, f.readRule(item))
+	}
+	return config
+}
+
+// isEmpty reports whether a value is absent or null, which stands for its default.
+func isEmpty(node *syntax.Node) bool {
+	return node == nil || node.Kind == syntax.Null || node.Kind == syntax.Invalid
+}
+
+func (f *File) validate(config, key *syntax.Node) {
+	for _, problem := range fields.Validate(configField, config, f.text, false) {
+		if rest, ok := strings.CutPrefix(problem.Message, "The top level"); ok && key != nil {
+			problem.Message = `"config"` + rest
+		}
+		if problem.Code == "unknown-field" {
+			switch name := strings.Trim(problem.Span.In(f.text), `"'`); {
+			case name == "<<":
+				problem.Effect, problem.Remedy = "nothing is merged", "Write the keys out; the harness has no merge keys"
+			case problem.Effect != "":
+			case matchField.Child(name) != nil && problem.Fixes == nil:
+				problem.Effect, problem.Remedy = matchField.IgnoredKey, `Move it under the "match" of a rule`
+			case strings.HasSuffix(problem.Remedy, `"match"`):
+				problem.Effect = "the rule probably takes every agent"
+			}
+		}
+		f.Problems = append(f.Problems, problem)
+	}
+}
+
+// sound reports whether a value can be taken at its word.
+func (f *File) sound(field *fields.Field, node *syntax.Node) bool {
+	return field != nil && !holdsExpression(node) && len(fields.Validate(field, node, f.text, false)) == 0 &&
+		!slices.ContainsFunc(f.faults, func(fault source.Problem) bool { return node.Span.Touches(fault.Span.Start) })
+}
+
+func holdsExpression(node *syntax.Node) bool {
+	return node.Kind == syntax.Expression || slices.ContainsFunc(node.Items, holdsExpression) ||
+		slices.ContainsFunc(node.Members, func(member syntax.Member) bool { return holdsExpression(member.Value) })
+}
+
+func (f *File) readRule(node *syntax.Node) Rule {
+	rule := Rule{Reason: node.Get("reason").Str(), Unknown: !f.sound(ruleField, node)}
+	if policy := Policy(node.Get("policy").Str()); policy.Valid() {
+		rule.Policy = policy
+	}
+	match := node.Get("match")
+	if match == nil {
+		return rule
+	}
+	for _, member := range match.Members {
+		if rule.Unknown && !f.sound(matchField.Child(member.Key.Text), member.Value) {
+			continue
+		}
+		condition := Condition{Key: Key(member.Key.Text), Text: member.Value.Str(), Seeded: member.Value.True()}
+		switch member.Value.Kind {
+		case syntax.Number:
+			condition.Bounds = []Bound{{Eq, member.Value.Float()}}
+		case syntax.Map:
+			for _, bound := range member.Value.Members {
+				condition.Bounds = append(condition.Bounds, Bound{Op(bound.Key.Text), bound.Value.Float()})
+			}
+		case syntax.String:
+			condition.BadGlob = f.checkGlob(match, member)
+		}
+		rule.Conditions = append(rule.Conditions, condition)
+	}
+	return rule
+}
+
+// ReadAgent takes an agent from a value that is valid for [AgentField].
+func ReadAgent(node *syntax.Node) (Agent, error) {
+	text := func(key Key) string { return node.Get(string(key)).Str() }
+	agent := Agent{
+		Origin: text(Origin), Label: text(Label), Cwd: text(Cwd), Preset: text(AgentPreset), ParentSession: text(ParentSession),
+		Seeded: node.Get(string(IsSeeded)).True(),
+	}
+	depth := node.Get(string(DelegationDepth))
+	if depth != nil {
+		agent.Depth = int64(min(depth.Float(), float64(MaxDepth+1)))
+	}
+	return agent.Complete(depth != nil)
+}

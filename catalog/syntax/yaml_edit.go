@@ -1,0 +1,161 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/source"
+)
+
+// YAMLHead returns the first line of a value, without a comment after it.
+func YAMLHead(text string, node *Node) source.Span {
+	head := source.Span{Start: node.Span.Start, End: source.LineEnd(text[:node.Span.End], node.Span.Start)}
+	if head.End < node.Span.End {
+		if comments := YAMLComments(text, head, node); len(comments) > 0 {
+			head.End = comments[0].Start
+		}
+		head.End = head.Start + len(strings.TrimRight(head.In(text), " \t"))
+	}
+	return head
+}
+
+// MoveYAMLItem returns the edits that put item index of a list, with its
+// comments, above an earlier item. It returns nil if that would break an alias.
+func MoveYAMLItem(text string, list *Node, index, above int) []source.Edit {
+	item, target := list.Items[index], list.Items[above]
+	passed, broken := text[min(target.Span.Start, item.Span.Start):item.Span.Start], list.Style == Alias
+	item.Walk(func(n *Node) {
+		broken = broken || n.Style == Alias && strings.Contains(passed, "&"+strings.TrimPrefix(n.Span.In(text), "*"))
+	})
+	if broken {
+		return nil
+	}
+	from, alone := itemLines(text, list, index)
+	to, targetAlone := itemLines(text, list, above)
+	if !alone {
+		return append(deleteInline(text, list, index), source.Edit{Span: source.At(target.Span.Start), Text: item.Span.In(text) + ", "})
+	}
+	moved, gap := from.In(text), gapBefore(text, from.Start)
+	if list.Style == Flow && commaAfter(text, item) < 0 {
+		moved = text[from.Start:item.Span.End] + "," + text[item.Span.End:from.End]
+	}
+	insertion := source.Edit{Span: source.At(to.Start), Text: moved + gap.In(text)}
+	if !targetAlone {
+		newline := source.Newline(text)
+		insertion = source.Edit{Span: source.At(target.Span.Start), Text: newline + moved + newline + source.Indent(text, item.Span.Start)}
+	}
+	return []source.Edit{insertion, {Span: source.Span{Start: gap.Start, End: from.End}}}
+}
+
+// DeleteYAMLItem returns the edits that remove item index of a list with its
+// own comments, and no other's. It returns nil if that would break an alias.
+func DeleteYAMLItem(text string, list *Node, index int) []source.Edit {
+	item := list.Items[index]
+	inUse := func(match []string) bool { return strings.Contains(text[item.Span.End:], "*"+match[1]) }
+	if raw := item.Span.In(text); list.Style == Alias || strings.Contains(raw, "&") && slices.ContainsFunc(anchor().FindAllStringSubmatch(" "+raw, -1), inUse) {
+		return nil
+	}
+	lines, alone := itemLines(text, list, index)
+	if !alone {
+		return deleteInline(text, list, index)
+	}
+	return []source.Edit{{Span: source.Span{Start: gapBefore(text, lines.Start).Start, End: lines.End}}}
+}
+
+// itemLines returns the lines of an item without the last break, if it has them to
+// itself. Its comments are those right above it, beside it, and indented below it.
+func itemLines(text string, list *Node, index int) (lines source.Span, alone bool) {
+	item := list.Items[index]
+	if list.Style == Flow && !standsAlone(text, item) {
+		return lines, false
+	}
+	lines = source.Span{Start: firstLine(text, list, item), End: lastLineEnd(text, list, item)}
+	floor := 0
+	if index > 0 {
+		floor = lastLineEnd(text, list, list.Items[index-1])
+	}
+	for lines.Start > 0 {
+		above := lineAbove(text, lines.Start)
+		if above.Start <= floor || !isComment(above.In(text)) {
+			break
+		}
+		lines.Start = above.Start
+	}
+	return lines, true
+}
+
+func standsAlone(text string, item *Node) bool {
+	before := strings.TrimRight(text[:item.Span.Start], " \t")
+	if !strings.HasSuffix(before, "\n") && !strings.HasSuffix(before, "\r") {
+		return false
+	}
+	end := source.LineEnd(text, item.Span.End)
+	rest := strings.TrimPrefix(strings.TrimSpace(text[item.Span.End:end]), ",")
+	return (rest == "" || isComment(rest)) && commaAfter(text, item) < end
+}
+
+// firstLine returns the start of the line with the item's dash.
+func firstLine(text string, list, item *Node) int {
+	start := source.LineStart(text, item.Span.Start)
+	for list.Style != Flow && start > list.Span.Start && !strings.HasPrefix(strings.TrimLeft(text[start:], " "), "-") {
+		start = lineAbove(text, start).Start
+	}
+	return start
+}
+
+func lastLineEnd(text string, list, item *Node) int {
+	end, depth := source.LineEnd(text, item.Span.End), len(source.Indent(text, firstLine(text, list, item)))
+	for end < len(text) {
+		next := source.LineAt(text, source.NextLine(text, end))
+		if !isComment(next.In(text)) || len(source.Indent(text, next.Start)) <= depth || list.Style == Flow && !standsAlone(text, item) {
+			break
+		}
+		end = next.End
+	}
+	return end
+}
+
+func lineAbove(text string, lineStart int) source.Span {
+	return source.LineAt(text, len(strings.TrimSuffix(text[:lineStart-1], "\r")))
+}
+
+func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
+
+// gapBefore returns the line break and the blank lines above a line.
+func gapBefore(text string, lineStart int) source.Span {
+	return source.Span{Start: source.LineEnd(text, len(strings.TrimRight(text[:lineStart], " \t\r\n"))), End: lineStart}
+}
+
+// commaAfter returns the offset of the comma that follows an item in brackets, or -1.
+func commaAfter(text string, item *Node) int {
+	for at := item.Span.End; at < len(text); at++ {
+		switch {
+		case text[at] == ',':
+			return at
+		case text[at] == '#':
+			at = source.LineEnd(text, at)
+		case !isBlankByte(text[at]):
+			return -1
+		}
+	}
+	return -1
+}
+
+// deleteInline removes an item in brackets and one comma, and leaves the comments around it.
+func deleteInline(text string, list *Node, index int) []source.Edit {
+	item := list.Items[index]
+	comma := commaAfter(text, item)
+	if comma < 0 && index > 0 {
+		comma = commaAfter(text, list.Items[index-1])
+	}
+	edits := []source.Edit{{Span: item.Span}}
+	if comma >= 0 {
+		// A comment needs the blank before it.
+		rest := strings.TrimLeft(text[comma+1:], " ")
+		if strings.HasPrefix(rest, "#") {
+			rest = text[comma+1:]
+		}
+		edits = append(edits, source.Edit{Span: source.Span{Start: comma, End: len(text) - len(rest)}})
+	}
+	return edits
+}
