@@ -20,6 +20,8 @@ func All() []*analysis.Rule {
 		unknownReference, unknownTool, ignoredFrontmatter,
 		unresolvedCatalog, catalogCycle, hiddenPack, selectionClash, ordersInMetadata, overBudget,
 		bootstrapMissing, bootstrapIncomplete, bootstrapCutOff,
+		scopeNeverMatches, scopeAfterCatchAll, scopeShadowed, scopeLateException, scopeRedundant,
+		scopeBadGlob, scopeNotMounted, scopeExpectation, scopeTooComplex,
 		unusedIgnore, tooManyFindings, internalError,
 	}
 }

@@ -1,0 +1,14 @@
+# Which agents receive AGENTS.md. The first rule that matches decides.
+defaultPolicy: keep
+rules:
+  - match: { label: 'summarise *' }
+    policy: report
+    reason: measure first, then omit
+
+  - match: { origin: subagent }
+    policy: omit
+    reason: subagents get their context from a pack
+
+  # Migrations need the project's conventions, whoever writes them.
+  - match: { cwd: '*/db/migrations*' }
+    policy: keep
