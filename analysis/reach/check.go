@@ -71,6 +71,20 @@ type Verdict struct {
 // have TooComplex for most of its rules, which is best reported once.
 func Check(list scope.List) []Verdict { return check(list, passBudget) }
 
+// CheckAll is [Check] for the lists of one file. They share one budget by their
+// lengths, so that many hard lists cost no more than one.
+func CheckAll(lists []scope.List) [][]Verdict {
+	total := int64(1)
+	for _, list := range lists {
+		total += int64(len(list.Rules))
+	}
+	verdicts := make([][]Verdict, len(lists))
+	for i, list := range lists {
+		verdicts[i] = check(list, passBudget*int64(len(list.Rules)+1)/total)
+	}
+	return verdicts
+}
+
 type checker struct {
 	*solver
 	list     scope.List

@@ -119,8 +119,12 @@ func ruleOrders(project catalog.Project, document *catalog.Document) []*ruleOrde
 	type key struct{ document *catalog.Document }
 	return catalog.Derive(project, key{document}, func(project catalog.Project) (orders []*ruleOrder) {
 		project.Open(document.Ref) // so that a change of the file frees the result
+		var lists []scope.List
 		for _, config := range document.Scope.Configs {
-			orders = append(orders, &ruleOrder{document, config, reach.Check(config.List)})
+			lists = append(lists, config.List)
+		}
+		for i, verdicts := range reach.CheckAll(lists) {
+			orders = append(orders, &ruleOrder{document, document.Scope.Configs[i], verdicts})
 		}
 		return orders
 	})

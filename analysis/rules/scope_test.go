@@ -68,7 +68,8 @@ func BenchmarkScopeFile(b *testing.B) {
 		}
 		return text
 	}
-	for _, test := range [][2]string{{"50", ordinary(50)}, {"2000", ordinary(2000)}, {"knot", knottedRules()}} {
+	knottedRow := "- name: '@argszero/cordis-plugin-instruction-scope'\n  config:\n    " + strings.ReplaceAll(knottedRules(), "  - ", "    - ")
+	for _, test := range [][2]string{{"50", ordinary(50)}, {"2000", ordinary(2000)}, {"knot", knottedRules()}, {"knots", strings.Repeat(knottedRow, 500)}} {
 		b.Run(test[0], func(b *testing.B) {
 			root, runner := source.Disk(nil).RealPath(b.TempDir()), analysis.NewRunner(All())
 			ref, options := catalog.Ref{Root: root, Path: filepath.Join(root, "a.scope.yaml"), Kind: catalog.KindScope}, runner.Options()
