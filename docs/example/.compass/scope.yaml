@@ -1,9 +1,9 @@
 # Which agents receive AGENTS.md. The first rule that matches decides.
 defaultPolicy: keep
 rules:
-  - match: { label: 'summarise *' }
-    policy: report
-    reason: measure first, then omit
+  - match: { label: 'review *' }
+    policy: keep
+    reason: reviewers need the conventions
 
   - match: { origin: subagent }
     policy: omit
