@@ -176,14 +176,6 @@ func (p Project) catalogFile(dir, name string, own bool) (Ref, bool) {
 	return ref, own && worthClassifying(name) && (name == "scope.yaml" || name == "scope.yml" || p.isScopeFile(ref.Path))
 }
 
-// AllFiles returns the checked files of the project itself and of all its catalogs, wherever they lie.
-func (p Project) AllFiles() []Ref {
-	around := p.Snapshot
-	around.Folders = []string{p.Root}
-	refs := slices.DeleteFunc(slices.Clone(around.Files()), func(ref Ref) bool { return ref.Root != p.Root || ref.Pack.Name != "" })
-	return append(refs, slices.Concat(source.Map(p.Slots(), p.PackFiles)...)...)
-}
-
 // classify gives its part to a file outside packs, in a real directory.
 func (s Snapshot) classify(path string) (Ref, bool) {
 	name := filepath.Base(path)

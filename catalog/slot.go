@@ -142,3 +142,8 @@ func RepairName(name string) string {
 	}
 	return name
 }
+
+// ByName returns the slots in the order of their names alone, with collisions no longer together.
+func ByName(slots []Slot) []Slot {
+	return slices.SortedFunc(slices.Values(slots), func(a, b Slot) int { return compareUTF16(a.Name, b.Name) })
+}

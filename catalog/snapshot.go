@@ -136,15 +136,21 @@ func (s Snapshot) folderOf(path string) (deepest string) {
 // RepositoryRoot returns the root of the enclosing git repository, or else that of the project.
 func (p Project) RepositoryRoot() string { return cmp.Or(nearest(p.FS, p.Root, ".git"), p.Root) }
 
-// Settings returns the nearest settings at or above the root, within its repository.
+// SettingsFile returns the nearest settings file at or above the root, within
+// its repository. If there is none, it has no text and lies in the root.
+func (p Project) SettingsFile() *Document {
+	dir := nearest(p.FS, p.Root, settings.FileName, ".git")
+	if !source.Within(dir, p.RepositoryRoot()) || !holds(p.FS, dir, settings.FileName) {
+		dir = p.Root
+	}
+	return p.Open(Ref{Kind: KindSettings, Path: source.Join(dir, settings.FileName), Root: dir})
+}
+
+// Settings returns what the settings file says.
 func (p Project) Settings() *settings.Settings {
 	type key struct{}
 	return Derive(p, key{}, func(p Project) *settings.Settings {
-		dir := nearest(p.FS, p.Root, settings.FileName, ".git")
-		if !source.Within(dir, p.RepositoryRoot()) || !holds(p.FS, dir, settings.FileName) {
-			return &settings.Settings{}
-		}
-		document := p.Open(Ref{Kind: KindSettings, Path: source.Join(dir, settings.FileName), Root: dir})
-		return settings.Read(dir, document.Value())
+		file := p.SettingsFile()
+		return settings.Read(file.Root, file.Value())
 	})
 }

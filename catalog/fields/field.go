@@ -153,3 +153,22 @@ func walk(match *Match, visit func(*Match)) {
 		}
 	}
 }
+
+// Follow returns the fields along a cursor's path, starting with f. It returns nil if the path leaves the table.
+func (f *Field) Follow(path []string) []*Field {
+	trail := []*Field{f}
+	for _, step := range path {
+		if f == nil {
+			break
+		} else if step != syntax.Item {
+			f = f.Child(step)
+		} else if f = f.Form(List); f != nil {
+			f = f.Item
+		}
+		trail = append(trail, f)
+	}
+	if f == nil {
+		return nil
+	}
+	return trail
+}

@@ -21,28 +21,28 @@ type Change struct {
 	Structural bool
 }
 
-// changeSet maps a changed path to whether the change is structural.
-type changeSet map[string]bool
+type changeSet struct {
+	paths   map[string]bool // true if the change is structural
+	parents map[string]bool // of the structural ones
+}
 
 func (changes changeSet) affects(read dependency) bool {
-	if _, ok := changes[read.path]; ok {
+	if _, ok := changes.paths[read.path]; ok {
 		return true
 	}
-	if read.listing {
-		if _, ok := changes[Join(read.path, "")]; ok {
+	if read.listing && changes.parents[read.path] {
+		return true
+	}
+	for end := len(read.path) - 1; end >= 0 && len(changes.parents) > 0; end-- {
+		// The root of a volume keeps its separator.
+		if os.IsPathSeparator(read.path[end]) && (changes.paths[read.path[:end]] || changes.paths[read.path[:end+1]]) {
 			return true
 		}
 	}
-	for path := read.path; ; {
-		parent := filepath.Dir(path)
-		if parent == path || changes[parent] {
-			return changes[parent]
-		}
-		path = parent
-	}
+	return false
 }
 
-// Changed returns the state after changes on disk, and whether any result depended on them.
+// Changed returns the state after changes on disk, and whether any finished result depended on them.
 func (f FS) Changed(changes ...Change) (FS, bool) { return f.advance(f.state.overlays, changes) }
 
 // Overlaid returns the state in which the real path holds text, or what the disk holds if text is nil.
@@ -67,14 +67,11 @@ func (f FS) Overlaid(path string, text *Text) FS {
 }
 
 func (f FS) advance(overlays map[string]*Text, changes []Change) (FS, bool) {
-	set, structural := changeSet{}, false
+	set := changeSet{map[string]bool{}, map[string]bool{}}
 	for _, change := range changes {
-		set[change.Path] = set[change.Path] || change.Structural
+		set.paths[change.Path] = set.paths[change.Path] || change.Structural
 		if change.Structural {
-			structural = true
-			// A trailing separator stands for the names in the parent.
-			listing := Join(filepath.Dir(change.Path), "")
-			set[listing] = set[listing] && listing == filepath.Dir(listing)
+			set.parents[filepath.Dir(change.Path)] = true
 		}
 	}
 	c := f.state.cache
@@ -86,19 +83,19 @@ func (f FS) advance(overlays map[string]*Text, changes []Change) (FS, bool) {
 			c.drop(m)
 		}
 	}
-	if structural {
+	if len(set.parents) > 0 {
 		for read := range c.readers {
 			if set.affects(read) {
 				dropReaders(read)
 			}
 		}
 	} else {
-		for path := range set {
+		for path := range set.paths {
 			dropReaders(dependency{path: path})
 			dropReaders(dependency{path: path, listing: true})
 		}
 	}
 	f.state.changes = set
 	f.state.next = &state{version: f.state.version + 1, overlays: overlays, cache: c}
-	return FS{state: f.state.next}, len(c.shared) < before || len(f.state.private) > 0
+	return FS{state: f.state.next}, len(c.shared) < before
 }

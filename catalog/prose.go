@@ -1,0 +1,44 @@
+package catalog
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/packls/packls/catalog/source"
+)
+
+// MarkdownFiles returns every Markdown file that may refer to a pack: those of
+// the project and those of all its catalogs, whether they are checked or not.
+func (p Project) MarkdownFiles() []Ref {
+	var refs []Ref
+	add := func(paths []string, pack Slot) {
+		for _, path := range paths {
+			if filepath.Ext(path) == ".md" {
+				// It opens as a chain file does: as Markdown from its first line.
+				refs = append(refs, Ref{Path: path, Kind: KindChain, Root: p.Root, Pack: pack})
+			}
+		}
+	}
+	for _, slot := range p.VisibleSlots() {
+		refs = append(refs, slices.DeleteFunc(slices.Clone(p.PackFiles(slot)), func(ref Ref) bool { return ref.Kind == KindMetadata || ref.Kind == KindOther })...)
+		if !slot.link {
+			add(scan(p.FS, slot.Dir(), slot.Dir()).files, slot)
+		}
+	}
+	below := scan(p.FS, ignoreTop(p.FS, p.Root), p.Root)
+	// A nested project has packs of its own.
+	add(slices.DeleteFunc(slices.Clone(below.files), func(path string) bool {
+		return slices.ContainsFunc(below.roots, func(root string) bool { return root != p.Root && source.Within(path, root) })
+	}), Slot{})
+	for _, file := range p.Chain() {
+		add([]string{file.Path}, Slot{})
+	}
+	return SortRefs(refs)
+}
+
+// MayHold reports whether a file has a name in it, however a link would spell that. It spares parsing the rest.
+func (p Project) MayHold(ref Ref, name string) bool {
+	text, err := p.FS.Read(p.FS.Stat(filepath.Dir(ref.Path), filepath.Base(ref.Path)), source.MaxFileSize)
+	return err == nil && (strings.Contains(text.Content, name) || !ValidAssetName(name) && strings.Contains(text.Content, "%"))
+}
