@@ -69,6 +69,9 @@ Exit status: 0 fine, 1 findings, 2 could not do the job.`,
 	})
 	root.AddCommand(
 		checkCommand(),
+		lspCommand(),
+		mcpCommand(),
+		costCommand(),
 		rulesCommand(),
 		schemaCommand(),
 	)

@@ -1,0 +1,3 @@
+package mcp
+
+func scopeTools() toolSet { return toolSet{} }
