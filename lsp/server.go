@@ -56,7 +56,8 @@ func Serve(ctx context.Context, in io.Reader, out, log io.Writer, version string
 			}
 		}()
 		defer s.recoverInto(&err)
-		return handle(ctx, request)
+		// The library pools ctx. Deriving a cancellable one from it starts a goroutine that may touch it after reuse, and crash.
+		return handle(context.WithoutCancel(ctx), request)
 	})
 	select {
 	case <-s.conn.Done():

@@ -1,0 +1,359 @@
+package lsp
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/packls/packls/analysis"
+	"github.com/packls/packls/analysis/rules"
+	"github.com/packls/packls/catalog"
+	"github.com/packls/packls/catalog/fields"
+	"github.com/packls/packls/catalog/settings"
+	"github.com/packls/packls/catalog/source"
+)
+
+const (
+	skill  = ".compass/baker/skills/knead/SKILL.md"
+	bakery = "-- AGENTS.md --\n" +
+		"Call `list_agents`, then `fetch_agent_instructions(name: \"baker\")`. A baker uses the `baker` pack and its `knead` skill.\n" +
+		"-- README.md --\nSee [the baker](.compass/baker/instructions.md) in `.compass/baker/`, not `baker`.\n" +
+		"-- .compass/config.json --\n{\"directories\": [\"../team\"]}\n" +
+		"-- .compass/baker/ --\nLoad the `knead` skill, then knead. Read [how](skills/knead/SKILL.md#steps).\n" +
+		"Call fetch_script_path(\"baker\", \"bake.sh\").\n" +
+		"-- " + skill + " --\n---\nname: knead\ndescription: Use for dough.\n---\n# Steps\n\n## Fold\n" +
+		"-- .compass/baker/scripts/bake.sh --\n" +
+		"-- .compass/baker/resources/notes.md --\n[Knead](../skills/knead/SKILL.md)\n" +
+		"-- .compass/miller/ --\n\uFEFF🍞 [Bake](../baker/instructions.md) with the `knead` skill of the `baker` pack.\r\n" +
+		"-- team/critic/ --\n"
+)
+
+func (c *client) hover(name, text string) string {
+	var hover struct{ Contents struct{ Value string } }
+	c.call("textDocument/hover", c.at(name, text), &hover)
+	return hover.Contents.Value
+}
+
+func TestHoverOnEveryFieldOfBrokenFiles(t *testing.T) {
+	c := start(t, pushing, bakery)
+	for name, table := range map[string]*fields.Field{
+		metadata: fields.Agent, ".compass/config.json": fields.Config, skill: fields.PackSkill,
+		"other/SKILL.md": fields.Skill, ".packls.yaml": settings.Fields(nil),
+	} {
+		for _, field := range table.Fields {
+			text := "oops: [\"a: b: c\"]]\n" + field.Line(false) + "\nbad: 'x\n"
+			if strings.HasSuffix(name, ".json") {
+				text = "{ oops,\n" + field.Line(true) + "\n\"bad"
+			} else if strings.HasSuffix(name, ".md") {
+				text = "---\n" + text
+			}
+			c.openAs(name, text)
+			holds(t, c.hover(name, field.Name), field.Doc, "Value: "+field.Limit(), "Read by", field.Example)
+		}
+	}
+	c.openAs(".packls.yaml", "overrides:\n  - rules: { broken-link: hint }\n")
+	holds(t, c.hover(".packls.yaml", "broken-link"), "Letter case counts")
+	holds(t, c.hover(".packls.yaml", "hint"), "shown faintly")
+}
+
+func TestHoverOnAPackShowsItsListingAsText(t *testing.T) {
+	c := start(t, pushing, bakery)
+	c.openAs("AGENTS.md", "Use the `critic` pack.")
+	c.open("team/critic/agent.json")
+	c.replace("team/critic/agent.json", "Handles", "``` ![x](https://example.com)")
+	holds(t, c.hover("AGENTS.md", "critic"), "from the catalog `team`", "````json\n{", `"whenToUse": "When a task calls for critic."`)
+	equal(t, c.hover("AGENTS.md", "Use"), "")
+}
+
+type completionItem struct {
+	Label               string
+	TextEdit            textEdit
+	AdditionalTextEdits []textEdit
+}
+
+// complete opens text, whose cursor is a bar.
+func (c *client) complete(name, text string) (items []completionItem, labels []string) {
+	c.openAs(name, strings.Replace(text, "|", "", 1))
+	var list struct{ Items []completionItem }
+	params := c.document(name)
+	params["position"] = c.position(name, strings.Index(text, "|"))
+	c.call("textDocument/completion", params, &list)
+	for _, item := range list.Items {
+		labels = append(labels, item.Label)
+	}
+	return list.Items, labels
+}
+
+func TestCompletion(t *testing.T) {
+	c := start(t, pushing, bakery)
+	for _, test := range []struct{ name, text, pick, want, not string }{
+		{metadata, "|", "skeleton", "{\n  \"name\": \"${1:baker}\",\n  \"description\": \"$2\",\n  \"whenToUse\": \"$3\",\n  \"modelHint\": \"$4\"\n}", ""},
+		{skill, "--|\n", "skeleton", "---\nname: ${1:knead}\ndescription: $2\n---\n\n$0\n", ""},
+		{metadata, "{\n  \"name\": \"baker\"\n  \"wh|\n}", "whenToUse", "{\n  \"name\": \"baker\",\n  \"whenToUse\": \"$1\"\n}", "name"},
+		{metadata, "{\n  \"|\"\n  \"name\": \"baker\"\n}", "tools", "{\n  \"tools\": [\"$1\"],\n  \"name\": \"baker\"\n}", "name"},
+		{metadata, `{"model|": "x"}`, "modelHint", `{"modelHint": "x"}`, ""},
+		{metadata, `{"name": |`, "baker", `{"name": "baker"`, "tools"},
+		{metadata, `{"tools": ["Read", "G|"]}`, "Grep", `{"tools": ["Read", "Grep"]}`, "Read"},
+		{metadata, `{"description": "Use |"}`, "", "", "name"},
+		{".compass/config.json", `{"directories": ["../t|"]}`, "team", `{"directories": ["../team"]}`, "AGENTS.md"},
+		{skill, "---\nname: knead\ndes|\n---\nBody", "description", "---\nname: knead\ndescription: $1\n---\nBody", "name"},
+		{skill, "---\nname:|", "knead", "---\nname: knead", ""},
+		{skill, "---\ndescription: >\n  Use |\n---\n", "", "", "name"},
+		{"x/SKILL.md", "---\nallowed-tools: Read Gr|\n---\n", "Grep", "---\nallowed-tools: Read Grep\n---\n", ""},
+		{".packls.yaml", "|", "overrides", "overrides:\n  - $1", ""},
+		{".packls.yaml", "rules:\n  broken-anchor: off\n  bro|\nignore: [", "broken-link", "rules:\n  broken-anchor: off\n  broken-link: ${1|error,warning,info,hint,off|}\nignore: [", "broken-anchor"},
+		{".packls.yaml", "rules: { broken-link: | }", "off", "rules: { broken-link: off }", "rules"},
+		{".packls.yaml", "overrides:\n- paths: [a]\n  |", "rules", "overrides:\n- paths: [a]\n  rules: { $1 }", "paths"},
+		{".packls.yaml", "overrides:\n  - |", "paths", "overrides:\n  - paths: [$1]", "ignore"},
+		{instructions, "<!-- packls:ignore bro| -->", "broken-link", "<!-- packls:ignore broken-link -->", ""},
+		{instructions, "🍞 [a](skills/kn|", "knead", "🍞 [a](skills/knead", "scripts"},
+		{instructions, "[a](|)", "resources", "[a](resources)", "instructions.md"},
+		{instructions, "[a](skills/knead/SKILL.md#|)", "fold", "[a](skills/knead/SKILL.md#fold)", ""},
+		{instructions, "Use the `|` pack.", "critic", "Use the `critic` pack.", "knead"},
+		{instructions, "Load `kn|", "knead", "Load `knead", ""},
+		{instructions, "Run `make`|", "", "", "baker"},
+		{"AGENTS.md", `fetch_skill_instructions(agentName: "baker", skillName: "|`, "knead", `fetch_skill_instructions(agentName: "baker", skillName: "knead`, "baker"},
+		{"AGENTS.md", `fetch_script_path("baker", "|")`, "bake.sh", `fetch_script_path("baker", "bake.sh")`, "knead"},
+	} {
+		items, labels := c.complete(test.name, test.text)
+		i := slices.Index(labels, test.pick)
+		if i < 0 && test.pick != "" || slices.Contains(labels, test.not) {
+			t.Errorf("%q offers %q", test.text, labels)
+		} else if i >= 0 {
+			equal(t, c.edited(test.name, append(items[i].AdditionalTextEdits, items[i].TextEdit)...), test.want)
+		}
+		c.close(test.name)
+	}
+}
+
+func TestCompletionWithoutSnippets(t *testing.T) {
+	c := start(t, `{}`, onePack)
+	items, _ := c.complete(skill, "|\r\n")
+	equal(t, items[0].TextEdit.NewText, "---\r\nname: knead\r\ndescription: \r\n---\r\n\r\n")
+}
+
+func (c *client) places(method string, params object) string {
+	var found []location
+	c.call(method, params, &found)
+	var places []string
+	for _, at := range found {
+		places = append(places, fmt.Sprintf("%s«%s»", c.name(at.URI), c.covered(c.name(at.URI), at.Range)))
+	}
+	return strings.ReplaceAll(strings.Join(places, " "), ".compass/", "")
+}
+
+func TestNavigation(t *testing.T) {
+	c := start(t, pushing, bakery)
+	for _, test := range [][3]string{
+		{"AGENTS.md", `baker")`, "baker/agent.json«baker»"},
+		{"AGENTS.md", "knead", "baker/skills/knead/SKILL.md«knead»"},
+		{"AGENTS.md", "baker uses", ""},
+		{instructions, "#steps", "baker/skills/knead/SKILL.md«Steps»"},
+		{instructions, "bake.sh", "baker/scripts/bake.sh«»"},
+		{metadata, "baker", "baker/instructions.md«»"},
+		{".compass/config.json", "team", "team/critic/agent.json«»"},
+	} {
+		equal(t, c.places("textDocument/definition", c.at(test[0], test[1])), test[2])
+	}
+	params := c.at(skill, "knead")
+	params["context"] = object{"includeDeclaration": true}
+	equal(t, c.places("textDocument/references", params), "baker/skills/knead/SKILL.md«knead» baker/instructions.md«knead» baker/instructions.md«knead» "+
+		"baker/resources/notes.md«knead» miller/instructions.md«knead» AGENTS.md«knead»")
+
+	var links []struct{ Target string }
+	c.call("textDocument/documentLink", c.document(instructions), &links)
+	equal(t, len(links), 4)
+	equal(t, links[3].Target, c.uri(skill)+"#L5")
+
+	type outline struct {
+		Name     string
+		Children []outline
+	}
+	var symbols []outline
+	c.call("textDocument/documentSymbol", c.document(skill), &symbols)
+	equal(t, fmt.Sprint(symbols), "[{knead [{name []} {description []} {Steps [{Fold []}]}]}]")
+	symbols = nil
+	c.call("workspace/symbol", object{"query": ""}, &symbols)
+	equal(t, strings.ReplaceAll(fmt.Sprint(symbols), " []", ""), "[{team} {baker} {knead} {notes.md} {bake.sh} {miller} {critic}]")
+}
+
+func findingsOnDisk(root string) []analysis.Finding {
+	runner := analysis.NewRunner(rules.All())
+	snapshot := catalog.NewSnapshot(source.Disk(nil), runner.Options(), root)
+	return runner.CheckAll(snapshot, snapshot.Files())
+}
+
+func TestRename(t *testing.T) {
+	c := start(t, pushing, bakery)
+	rename := func(name, at, to string) message {
+		params := c.at(name, at)
+		params["newName"] = to
+		return c.try("textDocument/rename", params)
+	}
+	holds(t, rename(metadata, "baker", "Bread Maker").Error.Message, "not a valid name", `"bread-maker"`)
+	holds(t, rename(metadata, "baker", "miller").Error.Message, "taken by .compass/miller")
+	holds(t, rename(metadata, "baker", "critic").Error.Message, "taken by team/critic")
+	holds(t, rename("AGENTS.md", "baker uses", "cook").Error.Message, "Only the name")
+
+	c.open("AGENTS.md")
+	var edit editOfWorkspace
+	check(t, json.Unmarshal(rename("AGENTS.md", "baker` pack", "cook").Result, &edit))
+	c.apply(edit)
+	equal(t, c.text("AGENTS.md").Content, "Call `list_agents`, then `fetch_agent_instructions(name: \"cook\")`. A baker uses the `cook` pack and its `knead` skill.\n")
+	equal(t, c.text("README.md").Content, "See [the baker](.compass/cook/instructions.md) in `.compass/cook/`, not `baker`.\n")
+
+	c = connect(t, c.root)
+	c.initialize(pushing, object{})
+	edit = editOfWorkspace{}
+	check(t, json.Unmarshal(rename(".compass/cook/skills/knead/SKILL.md", "knead", "null").Result, &edit))
+	c.apply(edit)
+	holds(t, c.text(".compass/cook/instructions.md").Content, "Load the `null` skill, then knead. Read [how](skills/null/SKILL.md#steps).")
+	holds(t, c.text(".compass/miller/instructions.md").Content, "🍞 [Bake](../cook/instructions.md) with the `null` skill of the `cook` pack.\r\n")
+	equal(t, c.text(".compass/cook/resources/notes.md").Content, "[Knead](../skills/null/SKILL.md)\n")
+	equal(t, fmt.Sprint(findingsOnDisk(c.root)), "[]")
+
+	c = start(t, `{}`, bakery)
+	holds(t, rename(metadata, "baker", "cook").Error.Message, "this editor cannot")
+}
+
+type codeAction struct {
+	Title, Kind string
+	Command     any
+	Arguments   []any
+	Edit        editOfWorkspace
+}
+
+func (c *client) actions(name, text string, only ...string) (actions []codeAction, titles string) {
+	params := c.at(name, text)
+	params["range"], params["context"] = object{"start": params["position"], "end": params["position"]}, object{"diagnostics": []any{}, "only": only}
+	c.call("textDocument/codeAction", params, &actions)
+	for _, action := range actions {
+		titles += action.Title + "; "
+	}
+	return actions, titles
+}
+
+func TestEachCodeActionMendsItsFinding(t *testing.T) {
+	for _, test := range []struct{ name, text, at, title string }{
+		{metadata, `{"name": "baker", "description": "🍞", "when_to_use": "w", "modelHint": "m"}`, "when_to", `Rename to "whenToUse"`},
+		{metadata, "{\r\n'Name': 'baker',\r\n\"description\": \"d\",\r\n\"whenToUse\": \"w\",\r\n\"modelHint\": \"m\",\r\n}", "{", "Apply all safe packls fixes"},
+		{metadata, `{"name": "baker", "description": "d", "whenToUse": "w", "modelHint": "m", "tools": ["Gerp"]}`, "Gerp", "Ignore unknown-tool in this file"},
+		{instructions, "- a\n  [b](gone.md)\n", "gone", "Ignore broken-link here"},
+		{instructions, "[b](notes/gone.md)\n", "gone", `Create "notes/gone.md"`},
+		{instructions, "```\nfetch_skill_instructions(skillName: \"fold\")\n```\n", "fold", `Create the skill "fold"`},
+		{instructions, "```\nfetch_skill_instructions(skillName: \"fold\")\n```\n", "fold", "Ignore unknown-reference here"},
+		{skill, "---\nname: knead\ndescription: For #12\n---\nBody.\n", "#12", "Ignore truncated-value here"},
+		{".compass/new/instructions.md", "Work.\n", "Work", "Create agent.json"},
+		{"AGENTS.md", "Use tabs.", "Use", "Write the bootstrap"},
+	} {
+		c := start(t, pushing, onePack)
+		writeFile(t, c.path(test.name), test.text)
+		c.open(test.name)
+		actions, titles := c.actions(test.name, test.at)
+		i := slices.IndexFunc(actions, func(action codeAction) bool { return strings.HasPrefix(action.Title, test.title) })
+		if i < 0 || len(findingsOnDisk(c.root)) == 0 {
+			t.Errorf("%q offers %s", test.text, titles)
+			continue
+		}
+		c.apply(actions[i].Edit)
+		for _, finding := range findingsOnDisk(c.root) {
+			t.Errorf("after %s: %s", test.title, finding.FullMessage())
+		}
+	}
+}
+
+func TestCodeActionsRespectTheClient(t *testing.T) {
+	const archive = onePack + "[b](gone.md)\n"
+	c := start(t, pushing, archive)
+	_, titles := c.actions(instructions, "gone", "source.fixAll")
+	equal(t, titles, "")
+	_, titles = c.actions(metadata, "baker", "source")
+	equal(t, titles, "Write the bootstrap into a new AGENTS.md; ")
+
+	c = start(t, `{}`, archive)
+	actions, titles := c.actions(instructions, "gone")
+	equal(t, titles, "Ignore broken-link here; ")
+	equal(t, len(actions[0].Edit.Changes[c.uri(instructions)]), 1)
+
+	c = start(t, `{"workspace": {"applyEdit": true}, "textDocument": {"codeAction": {}}}`, archive)
+	actions, _ = c.actions(instructions, "gone")
+	c.call("workspace/executeCommand", object{"command": actions[0].Command, "arguments": actions[0].Arguments}, new(any))
+	c.awaitCall("workspace/applyEdit")
+}
+
+func TestInlayHints(t *testing.T) {
+	c := start(t, pushing, bakery)
+	c.openAs(instructions, "one two three")
+	for name, want := range map[string]string{
+		metadata:     "[{≈34 tokens in every listing} {≈10 tokens when fetched, 6 in skills}]",
+		instructions: "[{≈3 tokens when fetched}]",
+		skill:        "[{≈7 tokens when listed} {≈6 tokens when loaded}]",
+	} {
+		var hints []struct{ Label string }
+		params := c.document(name)
+		params["range"] = object{"start": object{"line": 0, "character": 0}, "end": object{"line": 99, "character": 0}}
+		c.call("textDocument/inlayHint", params, &hints)
+		equal(t, fmt.Sprint(hints), want)
+	}
+}
+
+func TestEveryRequestAtEveryPositionOfBrokenFiles(t *testing.T) {
+	c := start(t, pushing, bakery)
+	for name, text := range map[string]string{
+		metadata:               "\uFEFF{ name: 'baker',\r\n “tools”: [\"🍞\", Re, {\"a\":,\r\n// x\r\"wh\\\n\"modelHint\": }]\"",
+		".compass/config.json": `{"directories": ["../team", "../", 3, "$X/`,
+		skill:                  "---\r\nname: knead\r\ndescription: a: 語 #x\r\n\t- [\r\nmetadata: {a: *b\r\n---\r\n#\r\n## 🍞 [a](#",
+		instructions:           "# A\r[a](skills/knead/SKILL.md#s) `knead` skill ![](<../mil\n<!-- packls:ignore \nfetch_script_path(\"baker\", \"\n```",
+		".packls.yaml":         "rules:\n  bro\n- - x: &a\noverrides:\n - paths: [ 'a\n   rules: { a: }}\n? \nexpect:\n - agent: {",
+		".compass/scope.yaml":  "rules:\n  - match: { label: *a, origin }\n    policy: \n  - { policy: omit }\n  - pol",
+		"AGENTS.md":            "",
+	} {
+		c.openAs(name, text)
+		for offset := range len(text) + 2 {
+			params := c.document(name)
+			params["position"] = c.position(name, min(offset, len(text)))
+			if offset > len(text) {
+				params["position"] = object{"line": 1 << 30, "character": 1 << 30}
+			}
+			params["range"] = object{"start": object{"line": 0, "character": 0}, "end": params["position"]}
+			params["context"], params["newName"] = object{"diagnostics": []any{}, "triggerKind": 1}, "other"
+			for _, method := range []string{"hover", "completion", "codeAction", "definition", "references", "prepareRename", "rename", "inlayHint", "documentLink", "documentSymbol", "diagnostic"} {
+				reply := c.try("textDocument/"+method, params)
+				if reply.Error != nil && reply.Error.Code != -32803 {
+					t.Fatalf("%s at %d of %s: %s", method, offset, name, reply.Error.Message)
+				}
+				var result any
+				_ = json.Unmarshal(reply.Result, &result) // nothing after a refusal
+				c.checkPositions(name, result, fmt.Sprintf("%s at %d of %s", method, offset, name))
+			}
+		}
+		c.close(name)
+	}
+}
+
+// checkPositions holds that each position in a result lies on a character boundary of its document.
+func (c *client) checkPositions(name string, result any, request string) {
+	switch result := result.(type) {
+	case []any:
+		for _, item := range result {
+			c.checkPositions(name, item, request)
+		}
+	case object:
+		if document, ok := result["textDocument"].(object); ok {
+			name = c.name(document["uri"].(string))
+		} else if address, ok := result["uri"].(string); ok {
+			name = c.name(address)
+		}
+		if line, ok := result["line"].(float64); ok {
+			at, text := source.Position{Line: int(line), Column: int(result["character"].(float64))}, c.text(name)
+			if text.Position(text.Offset(at, c.unit), c.unit) != at {
+				c.t.Errorf("%s gives %v, which is not in %s", request, at, name)
+			}
+		}
+		for _, value := range result {
+			c.checkPositions(name, value, request)
+		}
+	}
+}

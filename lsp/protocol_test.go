@@ -1,0 +1,115 @@
+package lsp
+
+import (
+	"context"
+	"io"
+	"strings"
+	"testing"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+)
+
+const (
+	metadata     = ".compass/baker/agent.json"
+	instructions = ".compass/baker/instructions.md"
+	onePack      = "-- .compass/baker/ --\n"
+)
+
+func TestLifecycle(t *testing.T) {
+	c := connect(t, project(t, onePack))
+	equal(t, c.try("textDocument/hover", object{}).Error.Code, -32002)
+	c.openAs(metadata, "dropped, as it comes before initialize")
+	c.initialize(`{"textDocument": {"colorProvider": 7}}`, object{"rootUri": nil})
+	equal(t, codes(c.pull(metadata)), "")
+	equal(t, c.try("initialize", object{}).Error.Code, -32600)
+
+	c.send(object{"id": "no params", "method": "nothing"})
+	equal(t, c.reply(`"no params"`).Error.Code, -32601)
+	equal(t, c.try("textDocument/hover", object{"position": "x"}).Error.Code, -32602)
+	c.notify("$/unknown", nil)
+	c.notify("textDocument/didChange", 7)
+	c.notify("$/cancelRequest", object{"id": true})
+	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": "untitled:1", "text": "{"}})
+
+	c.send(object{"id": "bye", "method": "shutdown"})
+	equal(t, string(c.reply(`"bye"`).Result), "null")
+	equal(t, c.try("textDocument/hover", object{}).Error.Code, -32600)
+	c.send(object{"method": "exit"})
+	check(t, <-c.served)
+}
+
+func TestExitWithoutShutdownFails(t *testing.T) {
+	c := start(t, pushing, onePack)
+	c.send(object{"method": "exit"})
+	if <-c.served == nil {
+		t.Error("the server reports success")
+	}
+}
+
+func TestRequestsAreAnsweredBeforeTheInputEnds(t *testing.T) {
+	var out strings.Builder
+	in := frame(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}`) + frame(`{"jsonrpc":"2.0","id":2,"method":"workspace/symbol","params":{"query":""}}`)
+	check(t, Serve(t.Context(), strings.NewReader(in), &out, io.Discard, "test"))
+	holds(t, out.String(), `"id":2,"result":[]`)
+}
+
+func TestBadFramesGetAnErrorAndTheServerGoesOn(t *testing.T) {
+	c := start(t, pushing, onePack)
+	for input, want := range map[string]string{
+		"Content-Length: 1000000000\r\n\r\n{\"a\":":    "above the limit of 32 MiB",
+		"Content-Length: 99999999999999999999\r\n\r\n": "above the limit of 32 MiB",
+		"Content-Length: 0\r\n\r\n":                    "not a positive number",
+		"Content-Length: x\r\n\r\n{}":                  "not a positive number",
+		"Content-Type: text\r\n\r\n{}":                 "not a positive number",
+		strings.Repeat("x", 1<<20) + "\r\n":            "not a field",
+		frame("{not json"):                             "not JSON",
+		frame("[1]"):                                   "not a JSON-RPC",
+	} {
+		c.raw(input)
+		holds(t, c.reply("null").Error.Message, want)
+		equal(t, codes(c.pull(metadata)), "")
+	}
+	c.raw(frame(`{"id": "odd"}`))
+	equal(t, c.reply(`"odd"`).Error.Code, -32600)
+}
+
+func TestCancellationAndPanics(t *testing.T) {
+	s := &server{log: io.Discard}
+	ctx, cancel := context.WithCancel(t.Context())
+	release := make(chan struct{})
+	defer close(release)
+	_, err := s.untilCancelled(ctx, func() (any, error) {
+		cancel()
+		<-release
+		return nil, nil
+	})
+	equal(t, err, error(protocol.ErrRequestCancelled))
+
+	_, err = s.untilCancelled(t.Context(), func() (any, error) { panic("broken") })
+	holds(t, err.Error(), "packls failed: broken")
+}
+
+func TestPathsOfURIs(t *testing.T) {
+	for _, test := range []struct {
+		platform      uri.Platform
+		address, want string
+	}{
+		{uri.PlatformPOSIX, "file:///a%20b/%40x+y/%E8%AA%9E.md", "/a b/@x+y/語.md"},
+		{uri.PlatformPOSIX, "file:///a b/@x+y", "/a b/@x+y"},
+		{uri.PlatformPOSIX, "file://localhost/a", "/a"},
+		{uri.PlatformPOSIX, "file:/a/100%25", "/a/100%"},
+		{uri.PlatformPOSIX, "untitled:Untitled-1", ""},
+		{uri.PlatformPOSIX, "git:/a/agent.json?ref=HEAD", ""},
+		{uri.PlatformWindows, "file:///c%3A/Users/a%20b/x.md", `C:\Users\a b\x.md`},
+		{uri.PlatformWindows, "file:///C:/Users/a%20b/x.md", `C:\Users\a b\x.md`},
+		{uri.PlatformWindows, "file://host/share/x.md", `\\host\share\x.md`},
+	} {
+		got, _ := pathOn(test.platform, test.address)
+		equal(t, got, test.want)
+		if test.want != "" {
+			again, _ := pathOn(test.platform, string(uri.FileFor(test.platform, got)))
+			equal(t, again, test.want)
+		}
+	}
+}
