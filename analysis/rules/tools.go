@@ -26,7 +26,7 @@ var unknownTool = &analysis.Rule{
 			if known == nil {
 				known = append(hosts.KnownTools(document.Host), pass.Project.Settings().Tools...)
 			}
-			checkTools(pass, document.Content(), match, known)
+			checkTools(pass, document, match, known)
 		})
 	},
 }
@@ -34,7 +34,8 @@ var unknownTool = &analysis.Rule{
 // toolWord matches a name with any pattern that narrows it, as in Bash(git log:*).
 var toolWord = lazyPattern(`([^\s,()]+)(?:\([^)]*\)?)?`)
 
-func checkTools(pass *analysis.Pass, text string, match *fields.Match, known []string) {
+func checkTools(pass *analysis.Pass, document *catalog.Document, match *fields.Match, known []string) {
+	text := document.Content()
 	span := match.Value.Inner(text)
 	names := toolWord().FindAllStringSubmatch(match.Value.Text, 200)
 	if match.Key == nil && len(names) > 1 && !strings.Contains(match.Value.Text, ",") {
@@ -49,6 +50,10 @@ func checkTools(pass *analysis.Pass, text string, match *fields.Match, known []s
 		}
 		meant := source.Nearest(name, known)
 		if meant == "" || strings.EqualFold(meant, name) || slices.ContainsFunc(hosts.KnownTools(nil), func(other string) bool { return strings.EqualFold(other, name) }) {
+			continue
+		}
+		// Hosts join the same words in their own ways, as in web/fetch and web_search, and a pack may be meant for any.
+		if joined := strings.NewReplacer("/", "", "_", "", "-", ""); document.Host == nil && strings.EqualFold(joined.Replace(name), joined.Replace(meant)) {
 			continue
 		}
 		problem := source.Problem{

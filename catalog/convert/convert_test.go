@@ -1,0 +1,333 @@
+package convert
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/packls/packls/catalog"
+	"github.com/packls/packls/catalog/hosts"
+	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newRoot(t *testing.T) string { return source.Disk(nil).RealPath(t.TempDir()) }
+
+func open(root string) catalog.Project {
+	return catalog.NewSnapshot(source.Disk(nil), catalog.Options{}).Project(root)
+}
+
+func write(t *testing.T, root, name, text string) {
+	t.Helper()
+	must(t, source.WriteFile(root, filepath.Join(root, name), text))
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	must(t, err)
+	return string(content)
+}
+
+func carryOut(t *testing.T, plan *Plan, err error) *Plan {
+	t.Helper()
+	must(t, err)
+	must(t, plan.Apply(t.Context(), nil))
+	for _, step := range plan.Steps {
+		if step.Action == Fail {
+			t.Fatalf("%s: %s", step.Path, step.Detail)
+		}
+	}
+	return plan
+}
+
+func importAll(t *testing.T, root string, paths ...string) *Plan {
+	t.Helper()
+	plan, err := Import(open(root), paths, Options{})
+	return carryOut(t, plan, err)
+}
+
+func exportAll(t *testing.T, root string, host *hosts.Host) {
+	t.Helper()
+	plan, err := Export(open(root), host, Options{})
+	carryOut(t, plan, err)
+}
+
+// decode reads an agent file with the libraries alone, as a strict host would.
+func decode(host *hosts.Host, text string) (values map[string]any, body string, err error) {
+	text = strings.TrimPrefix(text, source.BOM)
+	if host == hosts.Codex {
+		err = toml.Unmarshal([]byte(text), &values)
+		body, _ = values[bodyKey].(string)
+		delete(values, bodyKey)
+		return values, body, err
+	}
+	front := syntax.SplitFrontmatter(text, true)
+	err = yaml.Unmarshal([]byte(front.YAML.In(text)), &values)
+	return values, text[front.Body:], err
+}
+
+func decodeFile(t *testing.T, host *hosts.Host, path ...string) (map[string]any, string) {
+	t.Helper()
+	values, body, err := decode(host, read(t, path...))
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, read(t, path...))
+	}
+	return values, body
+}
+
+var awkward = []string{
+	"review", "Go code", " ", ". ", ": ", " #1", `"`, `'`, `"""`, `'''`, `\`, `\n`, "\n", "\r\n", "\n---\n", "---", "\t", "- ", "[a]", "{b}", "*", "&x", "|", ">",
+	"é", "日本語。", "😀", "\u2028", "\u0085", "\x1b[31m", "\x7f", "true", "12", "\nname: x\n", "<example>", "Use when ", "../../x", strings.Repeat("long ", 60),
+}
+
+func randomText(random *rand.Rand) string {
+	parts := []string{"word"}
+	for range random.IntN(9) {
+		parts = append(parts, awkward[random.IntN(len(awkward))])
+	}
+	random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+	return strings.Join(parts, "")
+}
+
+func randomAgent(t *testing.T, random *rand.Rand, host *hosts.Host, number int) string {
+	values := map[string]any{"name": fmt.Sprint(randomText(random), number), "description": randomText(random)}
+	var tools []any
+	for i := range random.IntN(3) * random.IntN(25) {
+		tools = append(tools, []string{"Read", "edit", "mcp__a__b", fmt.Sprint("tool", i), randomText(random)}[random.IntN(5)])
+	}
+	for _, optional := range []struct {
+		key   string
+		value any
+	}{{"tools", tools}, {"model", randomText(random)}, {"steps", random.IntN(9)}, {"extra", map[string]any{"deep": []any{randomText(random), true}}}} {
+		if random.IntN(3) > 0 {
+			values[optional.key] = optional.value
+		}
+	}
+	body := []string{randomText(random), randomText(random), source.BOM + "word", "\n", ""}[random.IntN(5)]
+	if host == hosts.Codex {
+		values[bodyKey] = body
+		text, err := toml.Marshal(values)
+		must(t, err)
+		return string(text)
+	}
+	front, err := yaml.Marshal(values)
+	must(t, err)
+	if strings.Contains(string(front), "\u2028") { // the library takes it for a line break, as YAML 1.1 did
+		front = []byte(encodeJSON(values))
+	}
+	if _, _, err := decode(host, "---\n"+string(front)+"---\n"); err != nil { // the library cannot read all that it writes
+		return randomAgent(t, random, host, number)
+	}
+	head := "---\n" + string(front) + "---\n"
+	if random.IntN(3) == 0 {
+		head = source.BOM + strings.ReplaceAll(head, "\n", "\r\n")
+	}
+	return head + body
+}
+
+func TestRoundTripKeepsEachBodyAndField(t *testing.T) {
+	const agents = 60
+	for seed, host := range hosts.All {
+		t.Run(host.ID, func(t *testing.T) {
+			random, from, root := rand.New(rand.NewPCG(uint64(seed), 1)), newRoot(t), newRoot(t)
+			name := func(i int) string { return fmt.Sprint(host.Dir, "/a", i, host.Suffix) }
+			for i := range agents {
+				write(t, from, name(i), randomAgent(t, random, host, i))
+			}
+			importAll(t, root, from)
+			if again := importAll(t, root, from); again.Count(Unchanged) != agents || len(again.Steps) != agents {
+				t.Errorf("a second import leaves %d of %d packs alone", again.Count(Unchanged), agents)
+			}
+			exportAll(t, root, host) // which fails on a pack that does not load
+			for i := range agents {
+				want, wantBody := decodeFile(t, host, from, name(i))
+				if got, body := decodeFile(t, host, root, name(i)); body != wantBody || !reflect.DeepEqual(got, want) {
+					t.Errorf("%s:\n got %q %q\nwant %q %q", name(i), got, body, want, wantBody)
+				}
+			}
+			checkEditsReachTheFiles(t, random, root, host)
+		})
+	}
+}
+
+// checkEditsReachTheFiles changes each description, and wants just that changed in the exported file.
+func checkEditsReachTheFiles(t *testing.T, random *rand.Rand, root string, host *hosts.Host) {
+	want, bodies := map[string]map[string]any{}, map[string]string{}
+	for _, pack := range open(root).Packs() {
+		stored, err := readRecord(open(root), pack.Real)
+		must(t, err)
+		file, metadata := stored.Sources[0].File, pack.Metadata
+		want[file], bodies[file] = decodeFile(t, host, root, host.Dir, file)
+		metadata.Description = shorten("new "+randomText(random), 500)
+		metadata.WhenToUse, want[file]["description"] = metadata.Description, metadata.Description
+		write(t, pack.Real, catalog.MetadataFile, encodeJSON(metadata))
+	}
+	exportAll(t, root, host)
+	for file := range want {
+		if got, body := decodeFile(t, host, root, host.Dir, file); body != bodies[file] || !reflect.DeepEqual(got, want[file]) {
+			t.Errorf("%s after an edit:\n got %q\nwant %q", file, got, want[file])
+		}
+	}
+}
+
+func TestMetadataStaysTextInEveryHost(t *testing.T) {
+	random, root := rand.New(rand.NewPCG(7, 1)), newRoot(t)
+	descriptions, bodies := map[string]string{}, map[string]string{}
+	for i := range 80 {
+		name := fmt.Sprint("p", i)
+		descriptions[name], bodies[name] = shorten(randomText(random), 500), randomText(random)
+		metadata := catalog.Metadata{Name: name, Description: descriptions[name], WhenToUse: descriptions[name], ModelHint: anyModel, Tools: []string{}}
+		write(t, root, ".compass/"+name+"/agent.json", encodeJSON(metadata))
+		write(t, root, ".compass/"+name+"/instructions.md", bodies[name])
+	}
+	for _, host := range hosts.All {
+		exportAll(t, root, host)
+		for name := range bodies {
+			got, body := decodeFile(t, host, root, host.Dir, name+host.Suffix)
+			want := map[string]any{"name": name, "description": descriptions[name]} // and no "tools", which would allow none
+			if host == hosts.OpenCode {
+				want = map[string]any{"mode": "subagent", "description": descriptions[name]}
+			}
+			if body != bodies[name] || !reflect.DeepEqual(got, want) {
+				t.Errorf("%s for %s:\n got %q %q\nwant %q %q", name, host.ID, got, body, want, bodies[name])
+			}
+		}
+	}
+}
+
+func TestSloppyFrontmatter(t *testing.T) {
+	for front, want := range map[string]map[string]any{
+		"description: Use when: it fails\nversion: 2\n":                  {"description": "Use when: it fails", "version": 2},
+		"description: One: a\n  and b\n# note\nmodel: opus\n":            {"description": "One: a and b", "model": "opus"},
+		"description: [beta] Fixes\ntools: *\n":                          {"description": "[beta] Fixes", "tools": "*"},
+		"description: \"Say \"hi\" twice\"\n":                            {"description": `Say "hi" twice`},
+		"name:x\ntools:\n\t- Read\n":                                     {"name": "x", "tools": []any{"Read"}},
+		"model: a\nmodel: b\n":                                           {"model": "b"},
+		"stray words\nname: x\n":                                         {"name": "x"},
+		"description: A:\n<example>\nuser: hi\n</example>\ncolor: red\n": {"description": "A:\n<example>\nuser: hi\n</example>", "color": "red"},
+	} {
+		for _, text := range []string{"---\n" + front + "---\n", source.BOM + strings.ReplaceAll("\n--- \n"+front+"---\n", "\n", "\r\n")} {
+			head, _, err := split(hosts.Claude, text)
+			must(t, err)
+			h, err := parseHeader(hosts.Claude, head)
+			must(t, err)
+			if got, _, err := decode(hosts.Claude, h.text); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q gives %q (%v), want %q", text, got, err, want)
+			}
+		}
+	}
+}
+
+func TestInterruptedImportLeavesWholePacks(t *testing.T) {
+	root := newRoot(t)
+	for i := range 5 {
+		write(t, root, fmt.Sprint(".claude/agents/a", i, ".md"), fmt.Sprint("---\nname: a", i, "\ndescription: Does.\n---\nDo.\n"))
+	}
+	write(t, root, ".compass/.packls-new-a4/agent.json", "{ left by a run that was killed")
+	plan, err := Import(open(root), []string{root}, Options{})
+	must(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err = plan.Apply(ctx, func(_ string, done, _ int) {
+		if done == 1 {
+			cancel()
+		}
+	})
+	if packs := open(root).Packs(); err == nil || len(packs) != 2 || packs[0].Fault != "" || packs[1].Fault != "" {
+		t.Fatalf("after an interruption: %v, %+v", err, packs)
+	}
+	if rest := importAll(t, root, root); rest.Count(Create) != 3 || rest.Count(Unchanged) != 2 {
+		t.Errorf("the next run creates %d packs, want 3", rest.Count(Create))
+	}
+	if entries, _ := os.ReadDir(filepath.Join(root, catalog.DirName)); len(entries) != 5 {
+		t.Errorf("the catalog holds %v", entries)
+	}
+}
+
+func TestAPackThatCannotBeWrittenDoesNotAppear(t *testing.T) {
+	root := newRoot(t)
+	plan := newPlan(open(root))
+	step := plan.add(Create, filepath.Join(root, "pack"), "", edit{path: "a"}, edit{path: "a/below-a-file"})
+	step.newFolder = true
+	must(t, plan.Apply(t.Context(), nil))
+	if entries, _ := os.ReadDir(root); step.Action != Fail || len(entries) > 0 {
+		t.Errorf("the step is %s and leaves %v", step.Action, entries)
+	}
+}
+
+func TestCorpusRoundTrip(t *testing.T) {
+	corpus := os.Getenv("PACKLS_CORPUS")
+	if corpus == "" {
+		t.Skip("PACKLS_CORPUS is not set")
+	}
+	for folder, host := range map[string]*hosts.Host{"claude": hosts.Claude, "copilot": hosts.Copilot, "plugins": hosts.Claude} {
+		root := newRoot(t)
+		importAll(t, root, filepath.Join(corpus, folder))
+		exportAll(t, root, host)
+		want, got := agentsBelow(t, host, filepath.Join(corpus, folder)), agentsBelow(t, host, filepath.Join(root, host.Dir))
+		for text, path := range want {
+			if got[text] == "" {
+				t.Errorf("no exported file has the fields and body of %s", path)
+			}
+		}
+		if len(got) != len(want) || len(want) == 0 {
+			t.Errorf("%s: %d agents went in and %d came out", folder, len(want), len(got))
+		}
+	}
+}
+
+// agentsBelow maps the fields and body of each agent to its path.
+func agentsBelow(t *testing.T, host *hosts.Host, dir string) map[string]string {
+	agents := map[string]string{}
+	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Base(filepath.Dir(path)) != "agents" || filepath.Ext(path) != ".md" {
+			return err
+		}
+		text := read(t, path)
+		values, body, err := decode(host, text)
+		if err != nil { // an unquoted description
+			before, rest, _ := strings.Cut(text, "\ndescription: ")
+			description, after, _ := strings.Cut(rest, "\n")
+			values, body, err = decode(host, before+"\ndescription: "+syntax.QuoteJSON(description)+"\n"+after)
+		}
+		agents[fmt.Sprintf("%#v%s", values, body)] = path
+		return err
+	}))
+	return agents
+}
+
+func TestWhatDoesNotFitIsReportedAndComesBack(t *testing.T) {
+	root, description := newRoot(t), strings.Repeat("Knows a 😀 thing. ", 40)+"The end."
+	tools := []any{}
+	for i := range 40 {
+		tools = append(tools, fmt.Sprint("server/tool", i))
+	}
+	write(t, root, ".github/agents/big.agent.md", "---\n"+encodeJSON(map[string]any{"description": description, "tools": tools, "target": "vscode"})+"---\nWork.\n")
+	notes := strings.Join(importAll(t, root, root).Steps[0].Notes, "\n")
+	for _, want := range []string{"688 characters", "32 of its 40 tools", `"target"`} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("the report lacks %s:\n%s", want, notes)
+		}
+	}
+	exportAll(t, root, hosts.Gemini)
+	if got, _ := decodeFile(t, hosts.Gemini, root, ".gemini/agents/big.md"); got["description"] != description || len(got["tools"].([]any)) != len(tools) {
+		t.Errorf("another host gets %q", got)
+	}
+}
