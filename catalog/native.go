@@ -146,13 +146,23 @@ func (d *Document) settleAgentProblems(file AgentFile, effect string) {
 	// A plugin's agent loads under defaults.
 	confirmed := !file.Host.Fields.Child("description").Assumed && !file.Plugin
 	for i := range d.Problems {
-		if problem := &d.Problems[i]; problem.Code == "missing-field" || problem.Code == "missing-frontmatter" {
+		switch problem := &d.Problems[i]; {
+		case problem.Code == "missing-field" || problem.Code == "missing-frontmatter":
 			problem.Severity, problem.Effect = source.Warning, effect
 			if confirmed {
 				problem.Severity = ""
 			}
+		case problem.Code == "invalid-field" && d.inOptionalKey(problem.Span.Start):
+			problem.Severity, problem.Effect = source.Warning, "" // hosts add values often
 		}
 	}
+}
+
+func (d *Document) inOptionalKey(offset int) bool {
+	return slices.ContainsFunc(d.Value().Members, func(member syntax.Member) bool {
+		field := d.Fields.Child(member.Key.Text)
+		return field != nil && !field.Required && member.Key.Span.Start <= offset && offset <= member.Value.Span.End
+	})
 }
 
 // checkBodyLimit applies Copilot's limit, which holds on github.com and not in editors.

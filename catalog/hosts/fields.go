@@ -2,12 +2,17 @@ package hosts
 
 import "github.com/packls/packls/catalog/fields"
 
-// frontmatter describes an agent file. Hosts add keys and values often, so
-// only what a host requires can be an error, and only where that is confirmed.
-func frontmatter(title, files string, keys ...*fields.Field) *fields.Field {
+// Where the facts on a host's optional keys come from.
+const (
+	fromMakers = false
+	secondHand = true
+)
+
+// frontmatter describes an agent file. Hosts add keys often, so an unknown one is at most a warning.
+func frontmatter(title, files string, assumed bool, keys ...*fields.Field) *fields.Field {
 	for _, key := range keys {
 		if !key.Required {
-			key.Assumed, key.Nullable = true, true
+			key.Assumed, key.Nullable = assumed, true
 		}
 	}
 	return &fields.Field{
@@ -51,7 +56,7 @@ func anything(name, example, doc string) *fields.Field {
 
 // orList lets a text also be a list of such texts.
 func orList(field *fields.Field) *fields.Field {
-	field.Or = &fields.Field{Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: field.Role, Assumed: true}}
+	field.Or = &fields.Field{Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: field.Role}}
 	return field
 }
 

@@ -14,7 +14,7 @@ var Claude = &Host{
 		"Read", "Write", "Edit", "Bash", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "Task", "Skill", "LSP", "AskUserQuestion",
 		"NotebookEdit", "TodoWrite", "ToolSearch", "EnterPlanMode", "ExitPlanMode", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList",
 		"TaskOutput", "TaskStop", "ListMcpResourcesTool", "ReadMcpResourceTool"},
-	Fields: frontmatter("Claude Code", "`.claude/agents/**/*.md` and of a plugin's `agents/**/*.md`",
+	Fields: frontmatter("Claude Code", "`.claude/agents/**/*.md` and of a plugin's `agents/**/*.md`", secondHand,
 		&fields.Field{Name: "name", Type: fields.Text, Required: true, NotBlank: true, Example: "reviewer",
 			Doc: "The name by which the agent is called, by custom in lower case with hyphens. It need not be that of the file."},
 		description(false),
@@ -39,7 +39,7 @@ var Copilot = &Host{
 	ID: "copilot", Title: "GitHub Copilot", Dir: ".github/agents", Suffix: ".agent.md", SkillsDir: ".github/skills", MaxBody: 30_000,
 	MCP:   MCPConfig{Files: []string{".vscode/mcp.json"}, Key: "servers", Type: "stdio"},
 	Tools: []string{"execute", "read", "edit", "search", "agent", "web", "todo", "todos", "shell"},
-	Fields: frontmatter("GitHub Copilot", "`.github/agents/*.agent.md`",
+	Fields: frontmatter("GitHub Copilot", "`.github/agents/*.agent.md`", fromMakers,
 		text("name", "Go Reviewer", "The name that users see. Without it, that of the file."),
 		description(false),
 		oneOf("target", "The one place where the agent is offered. Without the key, both.", "vscode", "github-copilot"),
@@ -66,7 +66,7 @@ var Codex = &Host{
 var Cursor = &Host{
 	ID: "cursor", Title: "Cursor", Dir: ".cursor/agents", Suffix: ".md", SkillsDir: ".cursor/skills",
 	MCP: MCPConfig{Files: []string{".cursor/mcp.json"}, Key: "mcpServers"},
-	Fields: frontmatter("Cursor", "`.cursor/agents/*.md`",
+	Fields: frontmatter("Cursor", "`.cursor/agents/*.md`", secondHand,
 		&fields.Field{Name: "name", Type: fields.Text, Required: true, Assumed: true, NotBlank: true, Example: "reviewer", Doc: "The name by which the agent is called."},
 		description(true),
 		text("model", "inherit", "An alias or the ID of a model.", "inherit", "fast"),
@@ -82,7 +82,7 @@ var OpenCode = &Host{
 	Tools: []string{
 		"read", "edit", "glob", "grep", "list", "bash", "task", "external_directory", "todowrite", "webfetch", "websearch", "codesearch",
 		"lsp", "skill", "question", "doom_loop"},
-	Fields: frontmatter("OpenCode", "`.opencode/agents/**/*.md`",
+	Fields: frontmatter("OpenCode", "`.opencode/agents/**/*.md`", fromMakers,
 		description(true), // a file that only adjusts a built-in agent loads without one
 		oneOf("mode", "Whether users talk to the agent, other agents call it, or both.", "subagent", "primary", "all"),
 		text("model", "anthropic/claude-sonnet-4-5", "The model, as provider/id."),
@@ -105,7 +105,7 @@ var Gemini = &Host{
 		"read_file", "read_many_files", "write_file", "replace", "glob", "grep_search", "list_directory", "run_shell_command", "web_fetch",
 		"google_web_search", "write_todos", "save_memory", "activate_skill", "ask_user", "get_internal_docs", "enter_plan_mode",
 		"exit_plan_mode", "update_topic"},
-	Fields: frontmatter("Gemini CLI", "`.gemini/agents/*.md`",
+	Fields: frontmatter("Gemini CLI", "`.gemini/agents/*.md`", fromMakers,
 		&fields.Field{Name: "name", Type: fields.Text, Required: true, Example: "reviewer", Doc: "The name by which the agent is called.",
 			Format: &fields.Format{Code: "invalid-name", Rule: "lower-case letters, digits, hyphens and underscores", Valid: func(name string) bool {
 				return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
@@ -113,7 +113,7 @@ var Gemini = &Host{
 		description(false),
 		text("display_name", "Go Reviewer", "The name that users see."),
 		oneOf("kind", "Whether the agent runs here, or is reached over the network.", "local", "remote"),
-		&fields.Field{Name: "tools", Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: fields.ToolName, Assumed: true}, Example: "[read_file, grep_search]",
+		&fields.Field{Name: "tools", Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: fields.ToolName}, Example: "[read_file, grep_search]",
 			Doc: "The only tools that the agent may use; `*` and `mcp_*` stand for many. Without the key it has all."},
 		anything("mcpServers", "{}", "MCP servers for this agent alone."),
 		anything("mcp_servers", "{}", "The spelling of `mcpServers` in some versions."),
