@@ -83,7 +83,11 @@ func checkExpectation(pass *analysis.Pass, text string, entry *syntax.Node) {
 func expectedFile(project catalog.Project, named string) (file *catalog.Document, missing string) {
 	if named != "" {
 		path := filepath.Join(project.Root, named)
-		if project.FS.Resolve(path).Kind == source.Missing {
+		// A finding may quote the file, so the settings must not reach a private one.
+		switch real := project.FS.RealPath(path); {
+		case !source.Within(real, project.RepositoryRoot()) || filepath.Ext(real) != ".yaml" && filepath.Ext(real) != ".yml":
+			return nil, source.Quote(named) + " is not a YAML file in this repository"
+		case project.FS.Resolve(path).Kind == source.Missing:
 			return nil, "The file " + source.Quote(named) + " does not exist"
 		}
 		return project.OpenScope(path), ""

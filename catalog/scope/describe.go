@@ -63,26 +63,6 @@ func (c Condition) whyNot(a Agent) string {
 	return fmt.Sprintf("%s %s does not match %s", fact, quote(value), quote(c.Text))
 }
 
-// Describe says in a sentence which agents the rule matches, whatever the rules
-// before it take.
-func (r Rule) Describe() string {
-	clauses := make([]string, len(r.Conditions))
-	for i, c := range r.Conditions {
-		clauses[i] = c.Describe()
-	}
-	agents := "every agent"
-	if len(clauses) > 0 {
-		agents = "agents whose " + joinWords(clauses)
-	}
-	switch {
-	case r.Evaluable():
-		return "Matches " + agents + "."
-	case len(clauses) == 0:
-		agents = "any agent"
-	}
-	return "May match " + agents + ": part of the rule cannot be evaluated."
-}
-
 // Describe puts the agent as a noun phrase, such as: a subagent at depth 1 with
 // label "lint". It leaves out absent facts, and a subagent's [SomeParent].
 func (a Agent) Describe() string {

@@ -45,7 +45,7 @@ func (a Agent) WithImplied() Agent {
 	return a
 }
 
-// Complete returns the agent [Agent.WithImplied] facts, and why no such agent
+// Complete returns the agent with its implied facts, or why no such agent
 // can exist. A depth that the user gave stays, even if it is 0.
 func (a Agent) Complete(depthGiven bool) (Agent, error) {
 	whole := a.WithImplied()
