@@ -1,11 +1,13 @@
 package lsp
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"strings"
 	"testing"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 )
@@ -52,6 +54,14 @@ func TestRequestsAreAnsweredBeforeTheInputEnds(t *testing.T) {
 	in := frame(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{}}`) + frame(`{"jsonrpc":"2.0","id":2,"method":"workspace/symbol","params":{"query":""}}`)
 	check(t, Serve(t.Context(), strings.NewReader(in), &out, io.Discard, "test"))
 	holds(t, out.String(), `"id":2,"result":[]`)
+}
+
+func TestAnAnswerEndsTheWaitForIt(t *testing.T) {
+	frames := &stream{in: bufio.NewReader(strings.NewReader(frame(`{"jsonrpc":"2.0","id":1,"method":"x"}`))), out: io.Discard}
+	conn := jsonrpc2.NewConn(frames)
+	conn.Go(t.Context(), jsonrpc2.MethodNotFoundHandler)
+	<-conn.Done()
+	equal(t, frames.unanswered.busy(), false)
 }
 
 func TestBadFramesGetAnErrorAndTheServerGoesOn(t *testing.T) {

@@ -129,10 +129,12 @@ func (s *stream) refuse(id string, code jsonrpc2.Code, reason string) {
 }
 
 func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
-	if _, isResponse := message.(*jsonrpc2.Response); isResponse {
+	body := jsonrpc2.AppendMessage(nil, message)
+	// The connection passes types of its own, so only the bytes tell what this is.
+	if sent, _ := jsonrpc2.ScanMessageView(body); sent.Kind == jsonrpc2.MessageViewResponseResult || sent.Kind == jsonrpc2.MessageViewResponseError {
 		defer s.unanswered.end()
 	}
-	return s.writeFrame(jsonrpc2.AppendMessage(nil, message))
+	return s.writeFrame(body)
 }
 
 func (s *stream) writeFrame(body []byte) (int64, error) {
