@@ -1,0 +1,132 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/packls/packls/catalog"
+	"github.com/packls/packls/catalog/source"
+)
+
+type values = map[string]any
+
+func require(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// lay writes an archive below root. A name that ends in "/" is a sound pack, and "a -> b" is a link.
+func lay(t *testing.T, root, archive string) {
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		name, target, isLink := strings.Cut(file.Name, " -> ")
+		path := filepath.Join(root, name)
+		if strings.HasSuffix(name, "/") {
+			require(t, source.WriteFile(root, filepath.Join(path, "agent.json"), catalog.Template("agent.json", filepath.Base(path))))
+			path, file.Data = filepath.Join(path, "instructions.md"), append(file.Data, "BODY of "+filepath.Base(path)+"\n"...)
+		}
+		require(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		if isLink {
+			require(t, os.RemoveAll(path))
+			require(t, os.Symlink(target, path))
+		} else {
+			require(t, source.WriteFile(root, path, string(file.Data)))
+		}
+	}
+}
+
+// host is the official Go client, connected to a server in the same process.
+type host struct {
+	t       *testing.T
+	root    string
+	session *sdk.ClientSession
+	schemas map[string]*jsonschema.Resolved
+
+	mu  sync.Mutex
+	log strings.Builder
+}
+
+func (h *host) Write(line []byte) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.log.Write(line)
+}
+
+func launch(t *testing.T, archive string, options Options) *host {
+	h := &host{t: t, root: source.Disk(nil).RealPath(t.TempDir()), schemas: map[string]*jsonschema.Resolved{}}
+	lay(t, h.root, archive)
+	options.ProjectRoot, options.Log = h.root, slog.New(slog.NewJSONHandler(h, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	if options.Tools == nil {
+		options.Tools = ToolSets[:1]
+	}
+	serverIn, in := io.Pipe()
+	out, serverOut := io.Pipe()
+	go func() { serverOut.CloseWithError(Serve(context.Background(), serverIn, serverOut, options)) }()
+	var err error
+	h.session, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: out, Writer: in}, nil)
+	require(t, err)
+	t.Cleanup(func() { _ = h.session.Close() })
+	for tool, err := range h.session.Tools(t.Context(), nil) {
+		require(t, err)
+		var schema jsonschema.Schema
+		require(t, json.Unmarshal([]byte(compact(tool.OutputSchema)), &schema))
+		h.schemas[tool.Name], err = schema.Resolve(nil)
+		require(t, err)
+	}
+	return h
+}
+
+func compact(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(out.String())
+}
+
+// use also holds every success to the tool's output schema.
+func (h *host) use(tool string, arguments values) (values, *sdk.CallToolResult) {
+	h.t.Helper()
+	if arguments == nil {
+		arguments = values{} // nil would be sent as null
+	}
+	result, err := h.session.CallTool(h.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
+	if err != nil {
+		h.t.Error(err)
+		return nil, &sdk.CallToolResult{}
+	}
+	structured, _ := result.StructuredContent.(values)
+	if _, failed := structured["error"]; failed != result.IsError {
+		h.t.Errorf("isError is %t for %v", result.IsError, structured)
+	} else if err := h.schemas[tool].Validate(structured); !failed && err != nil {
+		h.t.Errorf("%s breaks its schema: %v", tool, err)
+	}
+	return structured, result
+}
+
+// brief gives a value as JSON without its message, and with the root written as $.
+func (h *host) brief(value any) string {
+	if object, ok := value.(values); ok {
+		delete(object, "message")
+	}
+	return strings.NewReplacer(h.root+"/.compass", "$C", h.root, "$", `"`, "").Replace(compact(value))
+}
+
+func (h *host) expect(got any, want string) {
+	h.t.Helper()
+	if h.brief(got) != want {
+		h.t.Errorf("got  %s\nwant %s", h.brief(got), want)
+	}
+}
