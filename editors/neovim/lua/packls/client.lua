@@ -1,0 +1,85 @@
+-- Starts one server for all projects, and prepares the buffers that it attaches to.
+local project = require('packls.project')
+
+local M = {}
+
+M.install_advice = 'Put it on PATH (`go install ./cmd/packls` in a clone), or name it: '
+  .. "vim.lsp.config('packls', { cmd = { '/path/to/packls', 'lsp' } })"
+
+--- This is a function because Neovim passes over a list with a missing program in silence.
+---@param dispatchers vim.lsp.rpc.Dispatchers
+---@return vim.lsp.rpc.PublicClient
+function M.start(dispatchers)
+  return vim.lsp.rpc.start({ 'packls', 'lsp' }, dispatchers)
+end
+
+---@param buffer integer
+---@return string
+local function path_of(buffer)
+  return vim.fs.normalize(vim.api.nvim_buf_get_name(buffer), { expand_env = false })
+end
+
+---@param buffer integer
+---@param attach fun(root?: string)
+function M.root_dir(buffer, attach)
+  local path = path_of(buffer)
+  if path:find('^%a[%w+.-]+://') or not project.concerns(path) then
+    return
+  end
+  if vim.lsp.config.packls.cmd ~= M.start or vim.fn.executable('packls') == 1 then
+    attach(project.folders(path)[1])
+  else
+    vim.notify_once('packls: the program was not found. ' .. M.install_advice, vim.log.levels.WARN)
+  end
+end
+
+--- Projects share a server, as one may reference the catalog of another.
+---@param client vim.lsp.Client
+---@param config vim.lsp.ClientConfig
+---@return boolean
+function M.reuse(client, config)
+  return client.name == config.name and not client:is_stopped()
+end
+
+---@param params lsp.InitializeParams
+function M.correct_capabilities(params)
+  -- Neovim 0.11 pulls only for the buffer that changed, so findings that an edit causes
+  -- in other buffers would go stale. Without the offer, the server pushes them all.
+  params.capabilities.textDocument.diagnostic = nil
+  -- Neovim applies these without saying so, and only they can create a file or move a folder.
+  params.capabilities.workspace.workspaceEdit.documentChanges = true
+end
+
+---@param client vim.lsp.Client
+---@param dir string
+local function add_folder(client, dir)
+  local folder = { uri = vim.uri_from_fname(dir), name = dir }
+  client.workspace_folders = client.workspace_folders or {}
+  for _, known in ipairs(client.workspace_folders) do
+    if known.uri == folder.uri then
+      return
+    end
+  end
+  table.insert(client.workspace_folders, folder)
+  client:notify('workspace/didChangeWorkspaceFolders', { event = { added = { folder }, removed = {} } })
+end
+
+-- Not on_attach, which would displace the user's own.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('packls', {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if not client or client.name ~= 'packls' then
+      return
+    end
+    for _, dir in ipairs(project.folders(path_of(event.buf))) do
+      add_folder(client, dir)
+    end
+    require('packls.completion').attach(client, event.buf)
+    if vim.g.packls_inlay_hints ~= false and vim.g.packls_inlay_hints ~= 0 then
+      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+    end
+  end,
+})
+
+return M

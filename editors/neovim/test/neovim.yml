@@ -1,0 +1,4 @@
+# The globals that Neovim adds, for selene.
+globals:
+  vim:
+    any: true
