@@ -64,16 +64,45 @@ func (r *Runner) CheckAll(snapshot catalog.Snapshot, refs []catalog.Ref) []Findi
 	return slices.Concat(source.Map(refs, func(ref catalog.Ref) []Finding { return r.Check(snapshot, ref) })...)
 }
 
-// Check returns the findings of one file, in the order of their spans. The result must not be changed.
-func (r *Runner) Check(snapshot catalog.Snapshot, ref catalog.Ref) (findings []Finding) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			findings = []Finding{{Path: ref.Path, Problem: source.Problem{
-				Code: InternalError, Severity: source.Error, Message: "packls failed on this file with " + source.Quote(fmt.Sprint(cause)),
-				Effect: "the file is not checked", Remedy: "Please report this, with the file",
-			}}}
+// Suspects returns the files of the snapshot's folders that may have findings.
+// After an edit it takes time only for what that touched. It stops early, with
+// a part of the answer, once wanted returns false.
+func (r *Runner) Suspects(snapshot catalog.Snapshot, wanted func() bool) []catalog.Ref {
+	type key struct {
+		runner *Runner
+		extent string
+	}
+	type block struct {
+		suspects []catalog.Ref
+		roots    []string // of its packs
+	}
+	var all block
+	for _, found := range catalog.DeriveBlocks(snapshot.Project(""), key{r, snapshot.Extent()}, catalog.Project.Files, wanted, func(p catalog.Project, refs []catalog.Ref) (found block) {
+		for _, ref := range refs {
+			if len(r.checkFile(p.Project(ref.Root), ref).shown) > 0 {
+				found.suspects = append(found.suspects, ref)
+			}
+			if ref.Kind == catalog.KindMetadata && !slices.Contains(found.roots, ref.Root) {
+				found.roots = append(found.roots, ref.Root)
+			}
 		}
-	}()
+		return found
+	}) {
+		all = block{append(all.suspects, found.suspects...), append(all.roots, found.roots...)}
+	}
+	files := snapshot.Files()
+	for _, root := range slices.Compact(all.roots) {
+		for path := range r.checkCatalog(snapshot.Project(root)) {
+			if i, ok := slices.BinarySearchFunc(files, path, func(ref catalog.Ref, path string) int { return cmp.Compare(ref.Path, path) }); ok {
+				all.suspects = append(all.suspects, files[i])
+			}
+		}
+	}
+	return catalog.SortRefs(all.suspects)
+}
+
+// Check returns the findings of one file, in the order of their spans. The result must not be changed.
+func (r *Runner) Check(snapshot catalog.Snapshot, ref catalog.Ref) []Finding {
 	project := snapshot.Project(ref.Root)
 	own := r.checkFile(project, ref)
 	if ref.Kind != catalog.KindMetadata || own.skipped {
@@ -96,7 +125,12 @@ func (r *Runner) checkFile(project catalog.Project, ref catalog.Ref) fileResult 
 		runner *Runner
 		ref    catalog.Ref
 	}
-	return catalog.Derive(project, key{r, ref}, func(project catalog.Project) fileResult {
+	return catalog.Derive(project, key{r, ref}, func(project catalog.Project) (result fileResult) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result = fileResult{shown: []Finding{failure(ref.Path, cause)}, skipped: true}
+			}
+		}()
 		// Faulty settings are always worth seeing, whatever they say.
 		if project.Settings().Ignores(ref.Path) && ref.Kind != catalog.KindSettings {
 			return fileResult{skipped: true}
@@ -120,19 +154,33 @@ func (r *Runner) checkFile(project catalog.Project, ref catalog.Ref) fileResult 
 }
 
 func (r *Runner) checkCatalog(project catalog.Project) map[string][]Finding {
-	return catalog.Derive(project, r, func(project catalog.Project) map[string][]Finding {
+	return catalog.Derive(project, r, func(project catalog.Project) (byPath map[string][]Finding) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				first := source.Join(project.Slots()[0].Dir(), catalog.MetadataFile)
+				byPath = map[string][]Finding{first: {failure(first, cause)}}
+			}
+		}()
 		pass := &Pass{Project: project}
 		for _, pass.rule = range r.rules {
 			if pass.rule.CheckCatalog != nil {
 				pass.rule.CheckCatalog(pass)
 			}
 		}
-		byPath := map[string][]Finding{}
+		byPath = map[string][]Finding{}
 		for _, finding := range pass.findings {
 			byPath[finding.Path] = append(byPath[finding.Path], finding)
 		}
 		return byPath
 	})
+}
+
+// failure turns a panic into a finding, so that a bug hides no other file's.
+func failure(path string, cause any) Finding {
+	return Finding{Path: path, Problem: source.Problem{
+		Code: InternalError, Severity: source.Error, Message: "packls failed here with " + source.Quote(fmt.Sprint(cause)),
+		Effect: "some checks did not run", Remedy: "Please report this, with the file",
+	}}
 }
 
 // finish applies the settings to one file's findings, then sorts and caps them.

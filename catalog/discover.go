@@ -87,10 +87,13 @@ func (s Snapshot) Projects() []Project {
 	return projects
 }
 
+// Extent identifies the snapshot's folders, for the key of a result that depends on them.
+func (s Snapshot) Extent() string { return s.from + "\x00" + strings.Join(s.Folders, "\x00") }
+
 // Files returns every file in the snapshot's folders that is checked, sorted by path.
 func (s Snapshot) Files() []Ref {
 	type key string
-	return Derive(s.Project(""), key(s.from+"\x00"+strings.Join(s.Folders, "\x00")), func(p Project) []Ref {
+	return Derive(s.Project(""), key(s.Extent()), func(p Project) []Ref {
 		s := p.Snapshot
 		walked := s.walk()
 		var own, referenced []Ref

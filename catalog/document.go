@@ -113,11 +113,9 @@ func (s Snapshot) Open(ref Ref) *Document {
 		if ref.anchor {
 			document.Problems = append(document.Problems, p.folderProblems(&document)...)
 		}
-		if document.Text != nil {
-			if problem := p.FS.SavedEncodingProblem(p.FS.RealPath(ref.Path)); problem != nil {
-				problem.Span, problem.Effect = source.FirstLine(document.Content()), "only the editor can read it"
-				document.Problems = append(document.Problems, *problem)
-			}
+		if problem := p.FS.SavedEncodingProblem(document.Text); problem != nil {
+			problem.Span, problem.Effect = source.FirstLine(document.Content()), "only the editor can read it"
+			document.Problems = append(document.Problems, *problem)
 		}
 		return &document
 	})

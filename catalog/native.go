@@ -75,7 +75,15 @@ func NativeFolder(ref Ref) string {
 }
 
 // NativeFiles returns the agents, or the skills, of a real folder.
-func (s Snapshot) NativeFiles(folder string, kind Kind) (refs []Ref) {
+func (p Project) NativeFiles(folder string, kind Kind) []Ref {
+	type key struct {
+		folder, around string
+		kind           Kind
+	}
+	return Derive(p, key{folder, p.Extent(), kind}, func(p Project) []Ref { return p.nativeFiles(folder, kind) })
+}
+
+func (s Snapshot) nativeFiles(folder string, kind Kind) (refs []Ref) {
 	entries, _ := s.FS.List(folder)
 	for _, entry := range entries {
 		path := source.Join(folder, entry.Name)

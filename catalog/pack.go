@@ -12,10 +12,10 @@ import (
 	"github.com/packls/packls/catalog/source"
 )
 
-const (
-	maxInstructions = 262_144
-	packEffect      = "the pack does not load"
-)
+// MaxInstructions is the size in bytes above which an instructions.md or SKILL.md does not load.
+const MaxInstructions = 262_144
+
+const packEffect = "the pack does not load"
 
 // Metadata is what a listing shows of a pack. It has no field for a body, so a listing cannot leak one.
 type Metadata struct {
@@ -77,7 +77,7 @@ func (p Project) Pack(slot Slot) *Pack {
 			bodyFault = MissingInstructions
 		case pack.body.Kind != source.Regular:
 			bodyFault = Unreadable
-		case pack.body.Size > maxInstructions:
+		case pack.body.Size > MaxInstructions:
 			bodyFault = TooLarge
 		}
 		pack.Fault = cmp.Or(slot.Fault, metadataFault, bodyFault)
@@ -95,7 +95,10 @@ func (p Project) VisibleSlots() []Slot {
 	if len(p.Index().Catalogs) < 2 {
 		return p.Slots()
 	}
-	return slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.HiddenBy != "" })
+	type key struct{}
+	return Derive(p, key{}, func(p Project) []Slot {
+		return slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.HiddenBy != "" })
+	})
 }
 
 // enter returns the real folder of a slot, which must be a direct child of its parent.
@@ -198,7 +201,7 @@ func (p Project) instructions(slot Slot) (Document, Fault) {
 	if pack.bodyEscapes {
 		return escapingFile(InstructionsFile), PathEscape
 	}
-	document, fault := p.read(pack.body, maxInstructions, effect)
+	document, fault := p.read(pack.body, MaxInstructions, effect)
 	switch {
 	case fault != "":
 	case document.Broken: // UTF-16 that passes for UTF-8

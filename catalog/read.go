@@ -23,7 +23,7 @@ func (p Project) read(target source.Target, limit int, effect string) (Document,
 	switch {
 	case errors.Is(err, source.ErrTooLarge):
 		fault := Unreadable
-		if limit == maxInstructions {
+		if limit == MaxInstructions {
 			fault = TooLarge
 		}
 		return broken(nil, source.Problem{

@@ -88,7 +88,7 @@ func (p Project) loadSkill(skill *Skill) (fault Fault) {
 		})
 		return PathEscape
 	}
-	if *document, fault = p.read(target, maxInstructions, skillEffect); fault != "" {
+	if *document, fault = p.read(target, MaxInstructions, skillEffect); fault != "" {
 		return fault
 	}
 	skill.bodyStart = document.parseFrontmatter(fields.PackSkill, false, skill.Slot.Name, skillEffect)

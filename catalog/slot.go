@@ -56,7 +56,7 @@ func slots(fs source.FS, dir, only string) []Slot {
 	entries, _ := fs.List(dir)
 	var found []Slot
 	for _, entry := range entries {
-		if entry.Name[0] == '.' || only != "" && lower(entry.Name) != only {
+		if entry.Name[0] == '.' || only != "" && (!strings.EqualFold(entry.Name, only) || lower(entry.Name) != only) {
 			continue
 		}
 		kind, link := entry.Kind, entry.Kind == source.Broken

@@ -7,6 +7,7 @@ package catalog
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/packls/packls/catalog/fields"
@@ -86,6 +87,30 @@ func Derive[K comparable, V any](p Project, key K, compute func(Project) V) V {
 	})
 }
 
+// DeriveBlocks applies compute to runs of a long list, each a result of its own,
+// so that an edit recomputes one run. The list must itself come from [Derive].
+// A run is left out, with a zero result, if wanted returns false just before it.
+func DeriveBlocks[K comparable, T, V any](p Project, key K, list func(Project) []T, wanted func() bool, compute func(Project, []T) V) []V {
+	const size = 32
+	type block struct {
+		key   K
+		start int
+	}
+	var blocks []block
+	for start, count := 0, len(list(p)); start < count; start += size {
+		blocks = append(blocks, block{key, start})
+	}
+	return source.Map(blocks, func(b block) (result V) {
+		if wanted != nil && !wanted() {
+			return result
+		}
+		return Derive(p, b, func(p Project) V {
+			items := list(p)
+			return compute(p, items[min(b.start, len(items)):min(b.start+size, len(items))])
+		})
+	})
+}
+
 // HasCatalog reports whether the root has a .compass entry.
 func (p Project) HasCatalog() bool { return holds(p.FS, p.Root, DirName) }
 
@@ -113,7 +138,14 @@ func nearest(fs source.FS, dir string, names ...string) string {
 // ProjectAt returns the project of a real directory: the nearest with a
 // catalog, settings or a repository, or else the folder in which it lies.
 func (s Snapshot) ProjectAt(dir string) Project {
-	return s.Project(cmp.Or(nearest(s.FS, dir, DirName, settings.FileName, ".git"), s.folderOf(dir), s.fromAbove(dir), dir))
+	markers, start := []string{DirName, settings.FileName, ".git"}, dir
+	// The walk has listed these directories already, so they need no look at the disk.
+	for folder := s.folderOf(dir); folder != "" && start != folder; start = filepath.Dir(start) {
+		if entries, _ := s.FS.List(start); slices.ContainsFunc(entries, func(entry source.Entry) bool { return slices.Contains(markers, entry.Name) }) {
+			break
+		}
+	}
+	return s.Project(cmp.Or(nearest(s.FS, start, markers...), s.folderOf(dir), s.fromAbove(dir), dir))
 }
 
 func (s Snapshot) fromAbove(dir string) string {

@@ -6,9 +6,6 @@ import (
 	"github.com/packls/packls/catalog/syntax"
 )
 
-// MaxInstructions is the size in bytes above which an instructions.md or SKILL.md does not load.
-const MaxInstructions = maxInstructions
-
 // Template returns a first agent.json, instructions.md or SKILL.md for the pack or skill of this name. It checks clean.
 func Template(file, name string) string {
 	switch file {

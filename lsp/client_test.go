@@ -132,7 +132,7 @@ func start(t testing.TB, capabilities, archive string) *client {
 	return c
 }
 
-func (c *client) initialize(capabilities string, params object) (offered object) {
+func (c *client) initialize(capabilities string, params object) {
 	var result struct{ Capabilities object }
 	params["capabilities"] = json.RawMessage(capabilities)
 	c.call("initialize", params, &result)
@@ -140,7 +140,6 @@ func (c *client) initialize(capabilities string, params object) (offered object)
 		c.unit = source.Bytes
 	}
 	c.notify("initialized", object{})
-	return result.Capabilities
 }
 
 func (c *client) Write(line []byte) (int, error) {

@@ -11,7 +11,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/packls/packls/analysis"
-	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/source"
 )
 
@@ -127,22 +126,21 @@ func (s *server) checkWorkspace() {
 			update(path, publication{uri: open.uri})
 		}
 	}
-	var wanted sync.Map
-	source.Map(now.snapshot.Files(), func(ref catalog.Ref) (done bool) {
-		if shown[ref.Path] || !proceed() {
-			return false
+	wanted := map[string]bool{}
+	for _, ref := range now.runner.Suspects(now.snapshot, proceed) {
+		path := now.clientPath(ref.Path)
+		if shown[ref.Path] || now.buffers[path] != nil || !proceed() {
+			continue
 		}
-		if findings := now.runner.Check(now.snapshot, ref); len(findings) > 0 && now.buffers[now.clientPath(ref.Path)] == nil {
-			path := now.clientPath(ref.Path)
-			wanted.Store(path, true)
+		if findings := now.runner.Check(now.snapshot, ref); len(findings) > 0 {
+			wanted[path] = true
 			update(path, publication{uri.File(path), now.convert(findings)})
 		}
-		return true
-	})
+	}
 	s.publishing.Lock()
 	defer s.publishing.Unlock()
 	for path, last := range s.published {
-		if _, keep := wanted.Load(path); !keep && now.buffers[path] == nil && s.current.Load().generation == now.generation {
+		if !wanted[path] && now.buffers[path] == nil && s.current.Load().generation == now.generation {
 			s.publish(path, publication{uri: last.uri}, protocol.Optional[int32]{}, false)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package mcp serves a project's catalog over the Model Context Protocol, as a
-// drop-in for the Compass server. It keeps nothing between calls, so an edit
+// drop-in for the Compass server. It keeps no file between calls, so an edit
 // on disk shows in the next one.
 package mcp
 

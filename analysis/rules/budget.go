@@ -34,9 +34,11 @@ var overBudget = &analysis.Rule{
 	},
 	CheckCatalog: func(pass *analysis.Pass) {
 		total, largest := 0, &candidate{}
-		for _, entry := range listing(pass.Project) {
-			if total += entry.bytes; entry.bytes > largest.bytes && entry.own {
-				largest = entry
+		for _, block := range listing(pass.Project) {
+			for _, entry := range block {
+				if total += entry.bytes; entry.bytes > largest.bytes && entry.own {
+					largest = entry
+				}
 			}
 		}
 		if problem, over := checkBudget(pass.Project, "listing", total); over && largest.own {

@@ -57,6 +57,9 @@ var hiddenPack = &analysis.Rule{
 }
 
 func eachHidden(project catalog.Project, visit func(*catalog.Pack, source.Problem)) {
+	if len(project.VisibleSlots()) == len(project.Slots()) {
+		return
+	}
 	for _, slot := range project.Slots() {
 		if slot.HiddenBy == "" {
 			continue

@@ -1,10 +1,10 @@
 package rules
 
 import (
+	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog"
@@ -46,28 +46,47 @@ type candidate struct {
 	name    string
 	at      source.Location // the text that it is chosen by
 	meaning string          // empty if it is not offered
+	hash    uint64          // of the meaning
 	bytes   int             // of its entry in a listing
 	own     bool            // it is in the project's own catalog
 }
 
-// listing returns the packs of a project as candidates. An edit recomputes only that of its pack.
-func listing(project catalog.Project) []*candidate {
-	type listingKey struct{}
-	type packKey struct {
-		slot catalog.Slot
-		home string
-	}
-	return catalog.Derive(project, listingKey{}, func(project catalog.Project) []*candidate {
-		home := project.FS.Stat(project.Root, catalog.DirName).Real
-		return source.Map(project.VisibleSlots(), func(slot catalog.Slot) *candidate {
-			return catalog.Derive(project, packKey{slot, home}, func(project catalog.Project) *candidate {
-				pack := project.Pack(slot)
-				if pack.Fault != "" {
-					return &candidate{}
+var meaningSeed = maphash.MakeSeed()
+
+func newCandidate(name string, at source.Location, text string) *candidate {
+	reduced := meaning(text)
+	return &candidate{name: name, at: at, meaning: reduced, hash: maphash.String(meaningSeed, reduced)}
+}
+
+// listing returns the packs of a project as candidates, in blocks.
+func listing(project catalog.Project) [][]*candidate {
+	type key struct{}
+	return catalog.Derive(project, key{}, func(project catalog.Project) [][]*candidate {
+		return catalog.DeriveBlocks(project, key{}, catalog.Project.VisibleSlots, nil, func(project catalog.Project, slots []catalog.Slot) []*candidate {
+			home, candidates := project.Index().Catalogs[0].Path, make([]*candidate, 0, len(slots))
+			for _, slot := range slots {
+				if next := packCandidate(project, slot, slot.Parent == home); next != nil {
+					candidates = append(candidates, next)
 				}
-				return &candidate{slot.Name, pack.FieldLocation("whenToUse"), meaning(pack.Metadata.WhenToUse), len(pack.Metadata.ListingEntry()), slot.Parent == home}
-			})
+			}
+			return candidates
 		})
+	})
+}
+
+func packCandidate(project catalog.Project, slot catalog.Slot, own bool) *candidate {
+	type key struct {
+		slot catalog.Slot
+		own  bool
+	}
+	return catalog.Derive(project, key{slot, own}, func(project catalog.Project) *candidate {
+		pack := project.Pack(slot)
+		if pack.Fault != "" {
+			return nil
+		}
+		next := newCandidate(slot.Name, pack.FieldLocation("whenToUse"), pack.Metadata.WhenToUse)
+		next.bytes, next.own = len(pack.Metadata.ListingEntry()), own
+		return next
 	})
 }
 
@@ -77,10 +96,13 @@ func folderClashes(project catalog.Project, folder string, kind catalog.Kind) ma
 		folder string
 		kind   catalog.Kind
 	}
-	type fileKey catalog.Ref
 	return catalog.Derive(project.Project(""), folderKey{folder, kind}, func(all catalog.Project) map[string]source.Problem {
-		candidates := source.Map(all.NativeFiles(folder, kind), func(ref catalog.Ref) *candidate {
-			return catalog.Derive(all.Project(ref.Root), fileKey(ref), func(project catalog.Project) *candidate { return nativeCandidate(project, ref, folder) })
+		members := func(all catalog.Project) []catalog.Ref { return all.NativeFiles(folder, kind) }
+		candidates := catalog.DeriveBlocks(all, folderKey{folder, kind}, members, nil, func(all catalog.Project, refs []catalog.Ref) (block []*candidate) {
+			for _, ref := range refs {
+				block = append(block, nativeCandidate(all.Project(ref.Root), ref, folder))
+			}
+			return block
 		})
 		problems := map[string]source.Problem{}
 		for _, group := range clashes(candidates) {
@@ -102,26 +124,34 @@ func nativeCandidate(project catalog.Project, ref catalog.Ref, folder string) *c
 		return &candidate{}
 	}
 	name, _, _ := strings.Cut(source.Relative(folder, ref.Path), "/")
-	return &candidate{name: name, at: header.At(fields.Head(header.Content(), description, nil)), meaning: meaning(description.Text)}
+	return newCandidate(name, header.At(fields.Head(header.Content(), description, nil)), description.Text)
 }
 
 // clashes returns the groups of candidates that mean the same.
-func clashes(candidates []*candidate) (groups [][]*candidate) {
-	first := make(map[string]*candidate, len(candidates))
-	groupOf := map[*candidate]int{}
-	for _, next := range candidates {
-		earlier, seen := first[next.meaning]
-		switch _, grouped := groupOf[earlier]; {
-		case next.meaning == "":
-		case !seen:
-			first[next.meaning] = next
-		case !grouped:
-			groupOf[earlier], groups = len(groups), append(groups, []*candidate{earlier, next})
-		default:
-			groups[groupOf[earlier]] = append(groups[groupOf[earlier]], next)
+func clashes(candidates [][]*candidate) (groups [][]*candidate) {
+	// This runs on every edit. Marking the hashes that repeat leaves few candidates for the slower map.
+	var seen, repeated [1024]uint64
+	for _, block := range candidates {
+		for _, next := range block {
+			word, bit := next.hash>>54, uint64(1)<<(next.hash%64)
+			repeated[word] |= seen[word] & bit
+			seen[word] |= bit
 		}
 	}
-	return groups
+	groupOf := map[string]int{}
+	for _, block := range candidates {
+		for _, next := range block {
+			if next.meaning == "" || repeated[next.hash>>54]&(1<<(next.hash%64)) == 0 {
+				continue
+			}
+			if i, ok := groupOf[next.meaning]; ok {
+				groups[i] = append(groups[i], next)
+			} else {
+				groupOf[next.meaning], groups = len(groups), append(groups, []*candidate{next})
+			}
+		}
+	}
+	return slices.DeleteFunc(groups, func(group []*candidate) bool { return len(group) < 2 })
 }
 
 func clash(member *candidate, group []*candidate, key string) source.Problem {
@@ -140,53 +170,4 @@ func clash(member *candidate, group []*candidate, key string) source.Problem {
 		problem.Message += " and " + source.Count(len(group)-2, "other")
 	}
 	return problem
-}
-
-func isFiller(word string) bool {
-	switch word {
-	case "a", "an", "the", "this", "that", "it", "is", "are", "be", "of", "for", "in", "on", "and", "or", "when", "whenever", "if", "you", "your", "use", "any":
-		return true
-	}
-	return false
-}
-
-// isDirection reports a word that gives the order of its neighbours a meaning.
-func isDirection(word string) bool {
-	switch word {
-	case "to", "from", "into", "before", "after", "than", "not", "without", "except", "over", "then":
-		return true
-	}
-	return false
-}
-
-// meaning reduces a text to the words that can tell it from another.
-func meaning(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r != '+' && r != '#' && (unicode.IsPunct(r) || unicode.IsSpace(r) || r < unicode.MaxASCII && unicode.IsSymbol(r))
-	})
-	var kept []string
-	direction := ""
-	for i, word := range words {
-		switch {
-		case isFiller(word) && (word != "a" || i < len(words)-1): // as in "variant A"
-		case isDirection(word) && (word != "to" || len(kept) > 0):
-			direction += word + " "
-		case word != "to":
-			kept, direction = append(kept, direction+stem(word)), ""
-		}
-	}
-	if kept = append(kept, direction); len(kept) == 1 {
-		return strings.Join(words, " ")
-	}
-	slices.Sort(kept)
-	return strings.Join(slices.Compact(kept), "|")
-}
-
-func stem(word string) string {
-	for _, ending := range []string{"ing", "s", "e"} {
-		if len(word) >= len(ending)+5 {
-			word = strings.TrimSuffix(word, ending)
-		}
-	}
-	return word
 }

@@ -18,7 +18,7 @@ const maxProblems = 5000
 // Validate checks a value, parsed from text, against its field. The last of a
 // repeated key counts. Expressions pass, since their value is unknown.
 func Validate(field *Field, value *syntax.Node, text string, isJSON bool) []source.Problem {
-	v := &validator{text: text, json: isJSON}
+	v := &validator{text: text, json: isJSON, top: value}
 	v.value(field, value, nil, "The top level")
 	return v.problems
 }
@@ -26,6 +26,7 @@ func Validate(field *Field, value *syntax.Node, text string, isJSON bool) []sour
 type validator struct {
 	text     string
 	json     bool
+	top      *syntax.Node
 	problems []source.Problem
 }
 
@@ -39,8 +40,11 @@ func (v *validator) report(assumed bool, problem source.Problem) {
 
 // Head returns where to show a fault of a value: on its first line, or on its key if it is empty.
 func Head(text string, value, key *syntax.Node) source.Span {
-	if value.Span.Start == value.Span.End && key != nil {
+	switch empty := value.Span.Start == value.Span.End; {
+	case empty && key != nil:
 		return key.Span
+	case empty && strings.HasSuffix(text[:value.Span.Start], "-"):
+		return source.Span{Start: value.Span.Start - 1, End: value.Span.End}
 	}
 	return source.Span{Start: value.Span.Start, End: source.LineEnd(text[:value.Span.End], value.Span.Start)}
 }
@@ -53,10 +57,12 @@ func (v *validator) value(field *Field, node, key *syntax.Node, subject string) 
 		if key != nil {
 			subject = source.Quote(key.Text)
 		}
-		v.report(field.Assumed, source.Problem{Span: Head(v.text, node, key), Message: subject + " " + message, Remedy: remedy, Fixes: fixes})
+		// An empty mapping only lacks its keys.
+		assumed := field.Assumed || field.AssumedKeys && node.Span.Start == node.Span.End
+		v.report(assumed, source.Problem{Span: Head(v.text, node, key), Message: subject + " " + message, Remedy: remedy, Fixes: fixes})
 	}
 	switch form := field.formFor(node.Kind); {
-	case form == nil && key == nil && field.Type == Object && node.Span.Start == node.Span.End && !v.json:
+	case form == nil && node == v.top && field.Type == Object && node.Span.Start == node.Span.End && !v.json:
 		v.object(field, node, nil) // empty YAML: say what it lacks
 	case form == nil:
 		remedy := "Write " + field.TypeName()
@@ -179,12 +185,16 @@ func (v *validator) dictionary(field *Field, node *syntax.Node) {
 
 func (v *validator) object(field *Field, node, key *syntax.Node) {
 	var misspelt []string
+	for _, child := range field.Fields {
+		if member, ok := node.Member(child.Name); ok {
+			v.value(child, member.Value, member.Key, "")
+		}
+	}
 	for _, member := range node.Members {
-		if child := field.Child(member.Key.Text); child != nil {
-			if last, _ := node.Member(member.Key.Text); last == member {
-				v.value(child, member.Value, member.Key, "")
-			}
-		} else if meant := v.unknownKey(field, node, member.Key, field.keys(), ""); meant != "" {
+		if field.Child(member.Key.Text) != nil {
+			continue
+		}
+		if meant := v.unknownKey(field, node, member.Key, field.keys(), ""); meant != "" {
 			misspelt = append(misspelt, meant)
 		}
 	}

@@ -83,12 +83,6 @@ func isEmpty(node *syntax.Node) bool {
 
 func (f *File) validate(config, key *syntax.Node) {
 	for _, problem := range fields.Validate(configField, config, f.text, false) {
-		// A bare dash has no key to add a policy to, and is best shown on the dash.
-		if problem.Code == "missing-field" && problem.Fixes != nil {
-			if at := problem.Fixes[0].Edits[0].Span.Start; strings.HasSuffix(f.text[:at], "-") && problem.Span == source.FirstLine(f.text) {
-				problem.Span, problem.Message, problem.Fixes = source.Span{Start: at - 1, End: at}, `This rule is empty, and needs a "policy"`, nil
-			}
-		}
 		if rest, ok := strings.CutPrefix(problem.Message, "The top level"); ok && key != nil {
 			problem.Message = `"config"` + rest
 		}

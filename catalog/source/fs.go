@@ -126,7 +126,10 @@ func (f FS) Stat(dir, name string) Target {
 	return f.stat(dir, name, &hops)
 }
 
-const maxLinkHops = 40
+const (
+	maxLinkHops   = 40
+	maxPathLength = 32 << 10
+)
 
 func (f FS) stat(dir, name string, hops *int) Target {
 	path := Join(dir, name)
@@ -149,8 +152,18 @@ func (f FS) stat(dir, name string, hops *int) Target {
 // Resolve describes an absolute path as the operating system would: ".." applies after links.
 func (f FS) Resolve(path string) Target {
 	type key string
+	if len(path) > maxPathLength {
+		return Target{}
+	}
 	return Memo(f, key(path), func(f FS) Target {
 		hops := 0
+		// Going through the parent's result spares most look-ups.
+		if dir, name := filepath.Split(path); len(dir) > len(filepath.VolumeName(dir))+1 && name != "" {
+			if parent := f.Resolve(dir[:len(dir)-1]); parent.Kind == Dir {
+				return f.walk(parent.Real, name, &hops)
+			}
+			return Target{}
+		}
 		return f.walk("", path, &hops)
 	})
 }
@@ -284,15 +297,15 @@ var errNotRegular = errors.New("it is a pipe or device, not a regular file")
 
 // SavedEncodingProblem reports a file that an editor decoded and shows well,
 // while every other reader finds on disk that it is not UTF-8.
-func (f FS) SavedEncodingProblem(real string) *Problem {
-	if text, ok := f.state.overlays[real]; !ok || !text.countsBOM {
-		return nil
+func (f FS) SavedEncodingProblem(text *Text) *Problem {
+	for real, overlay := range f.state.overlays {
+		if overlay == text && text.countsBOM {
+			f.depend(dependency{path: real})
+			saved, _ := readRegular(real, MaxFileSize)
+			return EncodingProblem(saved)
+		}
 	}
-	saved, err := readRegular(real, MaxFileSize)
-	if err != nil {
-		return nil
-	}
-	return EncodingProblem(saved)
+	return nil
 }
 
 // Cause strips the operation and the path from an error of package os.

@@ -9,10 +9,20 @@ func LineStart(text string, offset int) int {
 
 // LineEnd returns where the line that holds offset ends, before its line break.
 func LineEnd(text string, offset int) int {
-	for offset < len(text) && text[offset] != '\n' && text[offset] != '\r' {
-		offset++
+	// Searching in windows is fast, and stays linear in a file that has only one kind of break.
+	for ; offset < len(text); offset += 256 {
+		window := text[offset:min(offset+256, len(text))]
+		end := strings.IndexByte(window, '\n')
+		if end >= 0 {
+			window = window[:end]
+		}
+		if cr := strings.IndexByte(window, '\r'); cr >= 0 {
+			return offset + cr
+		} else if end >= 0 {
+			return offset + end
+		}
 	}
-	return offset
+	return len(text)
 }
 
 // NextLine returns where the line after the one that holds offset begins.

@@ -78,11 +78,7 @@ func (f FS) advance(overlays map[string]*Text, changes []Change) (FS, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	before := len(c.shared)
-	dropReaders := func(read dependency) {
-		for m := range c.readers[read] {
-			c.drop(m)
-		}
-	}
+	dropReaders := func(read dependency) { c.dropAll(c.readers[read]) }
 	if len(set.parents) > 0 {
 		for read := range c.readers {
 			if set.affects(read) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"path/filepath"
+	"slices"
 	"sync"
 )
 
@@ -31,7 +32,11 @@ type dependency struct {
 	listing bool
 }
 
-type memoSet map[*memo]struct{}
+// memoSet mostly has one or two members, which need no map.
+type memoSet struct {
+	few  [2]*memo
+	rest map[*memo]struct{}
+}
 
 type memo struct {
 	key      any
@@ -66,7 +71,8 @@ func Memo[V any](f FS, key any, compute func(FS) V) V {
 		}
 		f.state.private[key] = m
 	}
-	if f.reader != nil && c.shared != nil {
+	// Rules ask for the same few results again and again.
+	if f.reader != nil && c.shared != nil && !slices.Contains(f.reader.inputs[max(len(f.reader.inputs)-16, 0):], m) {
 		f.reader.inputs = append(f.reader.inputs, m)
 	}
 	c.mu.Unlock()
@@ -123,11 +129,37 @@ func (s *state) share(m *memo) {
 }
 
 func (set memoSet) with(m *memo) memoSet {
-	if set == nil {
-		set = memoSet{}
+	if _, held := set.rest[m]; held || slices.Contains(set.few[:], m) {
+		return set
 	}
-	set[m] = struct{}{}
+	if free := slices.Index(set.few[:], nil); free >= 0 {
+		set.few[free] = m
+		return set
+	}
+	if set.rest == nil {
+		set.rest = map[*memo]struct{}{}
+	}
+	set.rest[m] = struct{}{}
 	return set
+}
+
+func (set memoSet) without(m *memo) memoSet {
+	if i := slices.Index(set.few[:], m); i >= 0 {
+		set.few[i] = nil
+	}
+	delete(set.rest, m)
+	return set
+}
+
+func (c *cache) dropAll(set memoSet) {
+	for _, m := range set.few {
+		if m != nil {
+			c.drop(m)
+		}
+	}
+	for m := range set.rest {
+		c.drop(m)
+	}
 }
 
 // drop removes m and all that was computed from it.
@@ -137,17 +169,17 @@ func (c *cache) drop(m *memo) {
 	}
 	delete(c.shared, m.key)
 	for _, read := range m.reads {
-		if delete(c.readers[read], m); len(c.readers[read]) == 0 {
+		if left := c.readers[read].without(m); left.few == [2]*memo{} && len(left.rest) == 0 {
 			delete(c.readers, read)
+		} else {
+			c.readers[read] = left
 		}
 	}
 	for _, input := range m.inputs {
-		delete(input.outputs, m)
+		input.outputs = input.outputs.without(m)
 	}
-	for output := range m.outputs {
-		c.drop(output)
-	}
-	m.reads, m.inputs, m.outputs = nil, nil, nil
+	c.dropAll(m.outputs)
+	m.reads, m.inputs, m.outputs = nil, nil, memoSet{}
 }
 
 // depend is called before the read, so that no change can slip in unwatched.

@@ -25,8 +25,11 @@ func format(kind, prefix, rest string) secretFormat {
 
 const privateKey = "private key"
 
-var secretFormats = []secretFormat{
-	format(privateKey, "-----BEGIN ", `[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|>|[A-Za-z-]+: .*)*((?:[A-Za-z0-9+/=]{40,}(?:\s|\\[rn]|>)*)+(?:[A-Za-z0-9+/=]+(?:\s|\\[rn]|>)*-----END)?)`),
+var keyFormat = format(privateKey, "-----BEGIN ", `[A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|>|[A-Za-z-]+: .*)*((?:[A-Za-z0-9+/=]{40,}(?:\s|\\[rn]|>)*)+(?:[A-Za-z0-9+/=]+(?:\s|\\[rn]|>)*-----END)?)`)
+
+const shortestToken = 20
+
+var tokenFormats = []secretFormat{
 	format("GitHub token", "gh", `[pousr]_([A-Za-z0-9]{36,255})`),
 	format("GitHub token", "github_pat_", `([A-Za-z0-9_]{80,255})`),
 	format("GitLab token", "glpat-", `([\w-]{20,255})`),
@@ -47,34 +50,50 @@ const longestSecret = 16 << 10
 
 // Secrets finds private keys and well-formed provider tokens, but no placeholders.
 func Secrets(text string) []Secret {
-	var found []Secret
-	for _, format := range secretFormats {
-		for next := 0; ; {
-			index := strings.Index(text[next:], format.prefix)
-			if index < 0 {
-				break
-			}
-			start := next + index
-			next = start + len(format.prefix)
-			if start > 0 && isAlphanumeric(text[start-1]) && (start < 2 || text[start-2] != '\\') {
-				continue
-			}
-			rest := text[next:min(len(text), next+longestSecret)]
-			if format.kind == privateKey {
-				rest, _, _ = strings.Cut(rest, format.prefix)
-			}
-			match := format.pattern().FindStringSubmatch(rest)
-			if match == nil {
-				continue
-			}
-			next += len(match[0])
-			if !isPlaceholder(strings.Join(match[1:], "")) {
-				found = append(found, Secret{Span{start, next}, format.kind})
-			}
+	found := keyFormat.search(nil, text, Span{0, len(text)})
+	// Prose has few words as long as a token, and looking backward from where one would end skips the rest.
+	for start, probe := 0, shortestToken-1; probe < len(text); probe = start + shortestToken - 1 {
+		for probe >= start && text[probe] > ' ' {
+			probe--
 		}
+		if probe >= start {
+			start = probe + 1
+			continue
+		}
+		word := Span{start, start + shortestToken}
+		for word.End < len(text) && text[word.End] > ' ' {
+			word.End++
+		}
+		for _, format := range tokenFormats {
+			found = format.search(found, text, word)
+		}
+		start = word.End
 	}
 	slices.SortFunc(found, func(a, b Secret) int { return a.Span.Start - b.Span.Start })
 	return found
+}
+
+func (f secretFormat) search(found []Secret, text string, within Span) []Secret {
+	for next := within.Start; ; {
+		index := strings.Index(text[next:within.End], f.prefix)
+		if index < 0 {
+			return found
+		}
+		start := next + index
+		next = start + len(f.prefix)
+		if start > 0 && isAlphanumeric(text[start-1]) && (start < 2 || text[start-2] != '\\') {
+			continue
+		}
+		rest := text[next:min(within.End, next+longestSecret)]
+		if f.kind == privateKey {
+			rest, _, _ = strings.Cut(rest, f.prefix)
+		}
+		if match := f.pattern().FindStringSubmatch(rest); match != nil {
+			if next += len(match[0]); !isPlaceholder(strings.Join(match[1:], "")) {
+				found = append(found, Secret{Span{start, next}, f.kind})
+			}
+		}
+	}
 }
 
 func isAlphanumeric(c byte) bool {

@@ -10,8 +10,6 @@ import (
 	"github.com/packls/packls/catalog/hosts"
 )
 
-func init() { moreCommands = append(moreCommands, exportCommand) }
-
 func exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export --to HOST",

@@ -10,8 +10,6 @@ import (
 	"github.com/packls/packls/catalog/convert"
 )
 
-func init() { moreCommands = append(moreCommands, importCommand) }
-
 func importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import PATH...",

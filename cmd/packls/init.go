@@ -12,8 +12,6 @@ import (
 	"github.com/packls/packls/catalog/source"
 )
 
-func init() { moreCommands = append(moreCommands, initCommand) }
-
 func initCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "init",

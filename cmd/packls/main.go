@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -30,10 +29,6 @@ const (
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		// Start-up allocates little that it frees, so early collections only cost time.
-		debug.SetGCPercent(200)
-	}
 	err := rootCommand().Execute()
 	status, said := errors.AsType[exitStatus](err)
 	if err != nil && !said {
@@ -48,9 +43,6 @@ func main() {
 	os.Exit(int(status))
 }
 
-// moreCommands are added by the files that define them.
-var moreCommands []func() *cobra.Command
-
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "packls",
@@ -61,23 +53,17 @@ Exit status: 0 fine, 1 findings, 2 could not do the job.`,
 		Example: `  packls check              check everything below this folder
   packls check --fix        also apply the safe fixes
   packls rules broken-link  explain a finding`,
-		Version: version, SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) { tuneCollector(command.Name()) },
+		Version:          version, SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetVersionTemplate("packls {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())
 	})
 	root.AddCommand(
-		checkCommand(),
-		lspCommand(),
-		mcpCommand(),
-		costCommand(),
-		rulesCommand(),
-		schemaCommand(),
+		checkCommand(), rulesCommand(), schemaCommand(), costCommand(), scopeCommand(), lspCommand(), mcpCommand(),
+		initCommand(), newCommand(), importCommand(), exportCommand(),
 	)
-	for _, command := range moreCommands {
-		root.AddCommand(command())
-	}
 	return root
 }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/packls/packls/catalog/convert"
 )
 
-func init() { moreCommands = append(moreCommands, newCommand) }
-
 func newCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new NAME",

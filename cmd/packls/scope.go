@@ -13,8 +13,6 @@ import (
 	"github.com/packls/packls/catalog/source"
 )
 
-func init() { moreCommands = append(moreCommands, scopeCommand) }
-
 func scopeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scope",
