@@ -52,6 +52,9 @@ func (p *Pass) Report(problem source.Problem) { p.ReportAt(p.document.At(problem
 // Full reports whether the document has so many findings that looking for more is wasted work.
 func (p *Pass) Full() bool { return len(p.findings) >= maxFindingsCounted }
 
+// Capped reports whether further findings will probably only be counted, so that they need no costly suggestion.
+func (p *Pass) Capped() bool { return len(p.findings) >= maxFindingsPerFile }
+
 // ReportAt adds a finding at a location, for [Rule.CheckCatalog].
 func (p *Pass) ReportAt(at source.Location, problem source.Problem) {
 	problem.Code, problem.Span = p.rule.Code, at.Span

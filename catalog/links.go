@@ -105,37 +105,27 @@ func nearestEntry(name string, entries []source.Entry) string {
 
 // Outline is the places that a link's fragment can name in a Markdown file.
 type Outline struct {
-	Text    *source.Text
-	Anchors []syntax.Anchor
+	Text *source.Text
+	*syntax.Markdown
 }
 
-// Find returns the anchor that a fragment names. As on GitHub, case does not count.
-func (o Outline) Find(fragment string) (syntax.Anchor, bool) {
-	fragment = strings.TrimPrefix(fragment, "user-content-")
-	for _, anchor := range o.Anchors {
-		// Whether an emoji leaves its variation selector in a slug is hard to see, so neither spelling is wrong.
-		if strings.EqualFold(anchor.Name, fragment) || strings.ReplaceAll(anchor.Name, "\uFE0F", "") == fragment {
-			return anchor, true
-		}
-	}
-	return syntax.Anchor{}, false
-}
+var noOutline = Outline{Markdown: &syntax.Markdown{}}
 
 // OutlineOf returns the anchors of a link's target. It returns false unless that is Markdown, all of which was parsed.
 func (p Project) OutlineOf(from *Document, target LinkTarget) (Outline, bool) {
 	if target.Path == from.Path {
-		return Outline{from.Text, from.Markdown.Anchors}, len(from.Content()) <= syntax.MaxMarkdown
+		return Outline{from.Text, from.Markdown}, len(from.Content()) <= syntax.MaxMarkdown
 	}
 	if extension := strings.ToLower(filepath.Ext(target.Path)); extension != ".md" && extension != ".markdown" {
-		return Outline{}, false
+		return noOutline, false
 	}
 	type key string
 	outline := source.Memo(p.FS, key(target.Path), func(fs source.FS) Outline {
 		text, err := fs.Read(fs.Resolve(target.Path), syntax.MaxMarkdown)
 		if err != nil || source.EncodingProblem(text.Content) != nil {
-			return Outline{}
+			return noOutline
 		}
-		return Outline{text, syntax.ParseMarkdown(text.Content, syntax.SplitFrontmatter(text.Content, true).Body).Anchors}
+		return Outline{text, syntax.ParseMarkdown(text.Content, syntax.SplitFrontmatter(text.Content, true).Body)}
 	})
 	return outline, outline.Text != nil
 }

@@ -56,6 +56,9 @@ var brokenAnchor = &analysis.Rule{
 			Effect: "the link leads nowhere", Remedy: "Correct it, or add the heading",
 		}
 		for _, anchor := range outline.Anchors {
+			if pass.Capped() {
+				break
+			}
 			if source.NearMiss(target.Fragment, anchor.Name) {
 				_, fragment := catalog.SplitLink(document.Content(), link)
 				problem.Remedy = "Write " + source.Quote("#"+anchor.Name)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -11,14 +12,26 @@ func NearMiss(word, known string) bool {
 	if gap := len(word) - len(known); gap > utf8.UTFMax || -gap > utf8.UTFMax || utf8.RuneCountInString(word) < 4 {
 		return false
 	}
-	a, b := []rune(strings.ToLower(word)), []rune(strings.ToLower(known))
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+	word, known = trimCommon(word, known, utf8.DecodeRuneInString, func(text string, size int) string { return text[size:] })
+	word, known = trimCommon(word, known, utf8.DecodeLastRuneInString, func(text string, size int) string { return text[:len(text)-size] })
+	if a, b := utf8.RuneCountInString(word), utf8.RuneCountInString(known); a != 2 || b != 2 {
+		return a <= 1 && b <= 1
 	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+	_, first := utf8.DecodeRuneInString(word)
+	return strings.EqualFold(word[first:]+word[:first], known)
+}
+
+// trimCommon removes what two texts share at one end, ignoring case.
+func trimCommon(a, b string, decode func(string) (rune, int), cut func(string, int) string) (string, string) {
+	for a != "" && b != "" {
+		ra, sizeA := decode(a)
+		rb, sizeB := decode(b)
+		if ra != rb && unicode.ToLower(ra) != unicode.ToLower(rb) {
+			break
+		}
+		a, b = cut(a, sizeA), cut(b, sizeB)
 	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return a, b
 }
 
 // Nearest returns the known name that word misses narrowly, or "". A name that

@@ -9,7 +9,7 @@ import (
 )
 
 // ParseJSON parses UTF-8 text, after one optional BOM. It reports no problem
-// exactly when the text is strict JSON that nests at most 200 levels.
+// exactly when the text is strict JSON of at most 200 levels and 100,000 values.
 func ParseJSON(text string) *Tree {
 	p := &jsonParser{text: text, at: source.Start(text)}
 	p.skipSpace()
@@ -29,6 +29,7 @@ func ParseJSON(text string) *Tree {
 type jsonParser struct {
 	text     string
 	at       int
+	values   int
 	problems []source.Problem
 	lost     bool // after a fault whose meaning is unclear, more reports would be echoes of it
 }
@@ -189,8 +190,11 @@ func (p *jsonParser) collection(depth int) *Node {
 				comma, lastEnd = here, 0
 			}
 			p.at++
+		case p.values >= maxNodes:
+			p.fail(p.token(), "The JSON passes the limit of "+source.Count(maxNodes, "value"), "Make it smaller")
+			p.at = len(p.text)
 		default:
-			if lastEnd > 0 {
+			if p.values++; lastEnd > 0 {
 				p.missingComma(lastEnd)
 			}
 			if node.Kind == List {

@@ -52,7 +52,7 @@ func (p *jsonParser) wronglyQuoted() *Node {
 		name = "single"
 	}
 	edits := []source.Edit{{Span: source.Span{Start: start, End: start + size}, Text: `"`}}
-	for p.at += size; !p.atEnd() && p.peek() != '\n' && p.peek() != '\r'; {
+	for p.at += size; !p.atEnd() && p.peek() != '\n' && p.peek() != '\r' && len(edits) < maxProblems; {
 		r, width := utf8.DecodeRuneInString(p.text[p.at:])
 		here := source.Span{Start: p.at, End: p.at + width}
 		p.at = here.End

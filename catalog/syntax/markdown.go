@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,6 +27,34 @@ type Markdown struct {
 	CodeBlocks []source.Span // from the opening fence to the last line of code
 	Comments   []source.Span
 	OpenFence  source.Span // a fence that is never closed; empty if none
+
+	indexAnchors sync.Once
+	anchorsByKey map[string]int
+}
+
+// Find returns the anchor that a link's fragment names. As on GitHub, case does not count.
+func (m *Markdown) Find(fragment string) (Anchor, bool) {
+	// Whether an emoji leaves its variation selector in a slug is hard to see, so neither spelling is wrong.
+	key := func(name string) string {
+		return strings.ReplaceAll(strings.TrimPrefix(strings.ToLower(name), "user-content-"), "\uFE0F", "")
+	}
+	wanted := key(fragment)
+	if len(m.Anchors) <= 64 {
+		for _, anchor := range m.Anchors {
+			if key(anchor.Name) == wanted {
+				return anchor, true
+			}
+		}
+		return Anchor{}, false
+	}
+	m.indexAnchors.Do(func() {
+		m.anchorsByKey = map[string]int{}
+		for i, anchor := range slices.Backward(m.Anchors) {
+			m.anchorsByKey[key(anchor.Name)] = i
+		}
+	})
+	i, found := m.anchorsByKey[wanted]
+	return m.Anchors[i], found
 }
 
 // Link is the destination of an inline link, an image or a link definition.

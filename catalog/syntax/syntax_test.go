@@ -64,7 +64,7 @@ func FuzzJSON(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) || strings.Count(text, "[")+strings.Count(text, "{") > maxDepth {
+		if !utf8.ValidString(text) || strings.Count(text, "[")+strings.Count(text, "{") > maxDepth || len(text) > maxNodes {
 			return
 		}
 		tree := ParseJSON(text)
@@ -179,7 +179,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	}{
 		{ParseJSON(nested(200)), ""}, {ParseJSON(nested(201)), "200 levels"}, {ParseJSON(nested(1 << 20)), "200 levels"},
 		{parseYAML(nested(200), Core), ""}, {parseYAML(nested(201), Core), "200 levels"}, {parseYAML(nested(1<<17), Core), "200 levels"},
-		{parseYAML(bomb, Core), "100,000 values"}, {parseYAML("a: &a [*a]", Core), "contains it"},
+		{ParseJSON("[" + strings.Repeat("1,", 100_000) + "1]"), "100,000 values"}, {parseYAML(bomb, Core), "100,000 values"}, {parseYAML("a: &a [*a]", Core), "contains it"},
 	} {
 		if problems := test.tree.Problems; test.want == "" && len(problems) > 0 || test.want != "" && (len(problems) != 1 || !strings.Contains(problems[0].Message, test.want)) {
 			t.Errorf("got %v, want %q", problems, test.want)

@@ -31,7 +31,15 @@ func ParseYAML(text string, span source.Span, dialect Dialect) *Tree {
 	span.Start = max(span.Start, source.Start(text))
 	p := &yamlParser{original: text, text: text[:span.End], start: span.Start, dialect: dialect}
 	tree := &Tree{Root: &Node{Span: source.At(span.Start)}}
-	for attempts := min(2+repairBudget/(span.End-span.Start+1), 40); attempts > 0; attempts-- {
+	// The library builds every node before they can be counted. Each needs one of these characters.
+	indicators := 0
+	for _, indicator := range ",:-?" {
+		indicators += strings.Count(span.In(text), string(indicator))
+	}
+	if indicators > 3*maxNodes {
+		p.fail(p.wordAt(span.Start), "The YAML is too large to keep within the limit of "+source.Count(maxNodes, "value"), "Make it smaller")
+	}
+	for attempts := min(2+repairBudget/(span.End-span.Start+1), 40); attempts > 0 && indicators <= 3*maxNodes; attempts-- {
 		p.indexLines()
 		document, err := p.load()
 		if err == nil {
