@@ -27,6 +27,7 @@ type suggestion struct {
 	snippet bool
 	filter  string // the label if empty
 	commaAt int    // where a comma is missing before it, or 0
+	leadsOn bool   // there is more to suggest where it leaves the cursor
 }
 
 const maxSuggestions = 2000
@@ -50,6 +51,10 @@ func (v *view) completion(params *protocol.CompletionParams) (any, error) {
 	line := source.LineAt(f.Content(), offset)
 	// A space opens the list only where a value or an item begins, never in prose or indentation.
 	if before := strings.TrimRight(f.Content()[line.Start:offset], " "); trigger == " " && (before == "" || !strings.ContainsAny(before[len(before)-1:], ":,-{") && !strings.HasSuffix(before, analysis.IgnoreMarker)) {
+		return list, nil
+	}
+	// In YAML a space or a line end follows, and with a list open Enter would pick from it.
+	if trigger == ":" && !f.isJSON() {
 		return list, nil
 	}
 	if len(suggestions) > maxSuggestions {
@@ -85,6 +90,12 @@ func (f *file) completionItem(from suggestion, rank int) protocol.CompletionItem
 		from.text = source.WithNewlines(from.text, f.Content())
 	}
 	item.TextEdit = &protocol.TextEdit{Range: f.rangeOf(from.span), NewText: from.text}
+	if rank == 0 && f.isJSON() {
+		item.Preselect = protocol.NewOptional(true) // else VS Code starts on its own "$schema", which is no field of ours
+	}
+	if from.leadsOn {
+		item.Data = protocol.LSPAny(`{"suggestNext":true}`) // the protocol has no command for it, so the VS Code extension acts on this
+	}
 	if from.filter != "" {
 		item.FilterText = protocol.NewOptional(from.filter)
 	}

@@ -52,7 +52,7 @@ func (f *file) member(field *fields.Field, stop int, inFlow bool) string {
 	}
 	switch nested := field.Type == fields.Object || field.Type == fields.Dictionary; {
 	case field.Type == fields.List && field.Item.Type == fields.Object && !inFlow:
-		return field.Name + ":\n  - " + value
+		return field.Name + ":\n  - " + f.listItem(field.Item, "    ")
 	case field.Type == fields.List:
 		value = "[" + value + "]"
 	case nested:
@@ -63,6 +63,40 @@ func (f *file) member(field *fields.Field, stop int, inFlow bool) string {
 		value = fmt.Sprintf("${%d|%s|}", stop, strings.Join(field.Values(), ","))
 	}
 	return field.Name + ": " + value
+}
+
+// leadingFields returns an object's fields as far as the last required one.
+func leadingFields(object *fields.Field) []*fields.Field {
+	leading := object.Fields
+	for len(leading) > 1 && !leading[len(leading)-1].Required {
+		leading = leading[:len(leading)-1]
+	}
+	return leading
+}
+
+// listItem returns a snippet of what follows a dash.
+func (f *file) listItem(item *fields.Field, indent string) string {
+	var members []string
+	for i, field := range leadingFields(item) {
+		members = append(members, f.member(field, i+1, true))
+	}
+	return strings.Join(members, "\n"+indent)
+}
+
+// leadsOn reports a field whose snippet leaves the cursor where there is something to suggest.
+func leadsOn(field *fields.Field) bool {
+	switch field.Type {
+	case fields.List:
+		if len(field.Item.Fields) > 0 {
+			return leadsOn(field.Item.Fields[0])
+		}
+		return leadsOn(field.Item)
+	case fields.Object:
+		return len(field.Fields) > 0
+	case fields.Dictionary:
+		return field.Key != nil && field.Key.Choices != nil
+	}
+	return field.Role == fields.ToolName || field.Role == fields.CatalogPath || field.Choices != nil && field.AnyText
 }
 
 func (f *file) ownName() string {
@@ -89,10 +123,39 @@ func (f *file) suggestData(offset int) []suggestion {
 	field := trail[len(trail)-1]
 	if cursor.InKey && (field.Form(fields.Object) != nil || field.Form(fields.Dictionary) != nil) {
 		return f.suggestKeys(cursor, trail)
+	} else if cursor.InKey && !cursor.InFlow && !cursor.HasColon && field.Type == fields.List && len(field.Item.Fields) > 0 {
+		return f.suggestAtDash(cursor, append(trail, field.Item))
 	} else if cursor.InKey && (len(cursor.Path) == 0 || cursor.Path[len(cursor.Path)-1] != syntax.Item) {
 		return nil
 	}
 	return f.suggestValues(cursor, field)
+}
+
+// suggestAtDash serves a new line in the column of a list's dashes, which is where editors put
+// the cursor. It offers the keys that the item above lacks, indented to fit, and a further item.
+func (f *file) suggestAtDash(cursor syntax.Cursor, trail []*fields.Field) (suggestions []suggestion) {
+	text, item := f.Content(), trail[len(trail)-1]
+	for _, pad := range []string{"  ", "   ", "    "} {
+		padded := text[:cursor.Token.Start] + pad + text[cursor.Token.Start:]
+		inItem, ok := syntax.CursorAt(padded, source.Span{Start: f.DataSpan.Start, End: len(padded)}, cursor.Offset+len(pad), false)
+		if ok && len(inItem.Path) == len(cursor.Path)+1 && len(inItem.Siblings()) > 0 {
+			inItem.Token = cursor.Token
+			for _, next := range f.suggestKeys(inItem, trail) {
+				next.text = pad + strings.ReplaceAll(next.text, "\n", "\n"+pad)
+				suggestions = append(suggestions, next)
+			}
+			break
+		}
+	}
+	var names []string
+	for _, field := range leadingFields(item) {
+		names = append(names, field.Name)
+	}
+	label := strings.Join(names, ", ")
+	return append(suggestions, suggestion{
+		label: "- " + label, kind: protocol.CompletionItemKindSnippet, detail: "a new item", doc: fieldDoc(trail, false), span: cursor.Token,
+		text: "- " + f.listItem(item, "  "), snippet: true, filter: names[0], leadsOn: leadsOn(item.Fields[0]),
+	})
 }
 
 // separator returns the comma that is needed if another element follows the cursor.
@@ -128,7 +191,10 @@ func (f *file) suggestKeys(cursor syntax.Cursor, trail []*fields.Field) (suggest
 		}
 		switch {
 		case !cursor.HasColon:
-			next.text, next.snippet = f.member(key, 1, cursor.InFlow)+f.separator(cursor), true
+			next.text, next.snippet, next.leadsOn = f.member(key, 1, cursor.InFlow)+f.separator(cursor), true, leadsOn(key)
+			if cursor.InFlow {
+				next.text = strings.TrimSuffix(next.text, "$1") // so that Tab goes on in the snippet that wrote the braces
+			}
 			if column := cursor.Token.Start - source.LineStart(f.Content(), cursor.Token.Start); !cursor.InFlow {
 				// After "- " the key stands deeper than the line's own indentation.
 				next.text = strings.ReplaceAll(next.text, "\n", "\n"+strings.Repeat(" ", max(column-len(source.Indent(f.Content(), cursor.Token.Start)), 0)))
@@ -165,7 +231,8 @@ func (f *file) suggestValues(cursor syntax.Cursor, field *fields.Field) (suggest
 			next.text = syntax.QuoteYAML(value)
 		}
 		if !f.isJSON() && strings.HasSuffix(text[:cursor.Token.Start], ":") {
-			next.text = " " + next.text
+			// As a snippet, since Neovim cuts plain text at its first blank.
+			next.text, next.snippet = " "+escapeSnippet(next.text), true
 		}
 		next.text += f.separator(cursor)
 		suggestions = append(suggestions, next)

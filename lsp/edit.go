@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -58,9 +59,19 @@ func (w *workspaceEdit) create(files ...source.NewFile) *workspaceEdit {
 	return w
 }
 
+// move puts the renaming of a folder before the edits so far, and points those at the files' new places.
+// The other way round, VS Code leaves the moved files unsaved, and Helix edits them under paths that are gone.
 func (w *workspaceEdit) move(from, to string) {
 	w.refused = w.refused || !w.view.client.can("rename")
-	w.changes = append(w.changes, &protocol.RenameFile{Kind: "rename", OldURI: w.view.uriOf(from), NewURI: w.view.uriOf(to)})
+	for address, document := range w.edits {
+		path, _ := pathOf(address)
+		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if entryPath(w.view.snapshot.FS, dir) == from {
+				document.TextDocument.URI, document.TextDocument.Version = uri.File(w.view.clientPath(to+path[len(dir):])), nil
+			}
+		}
+	}
+	w.changes = slices.Insert(w.changes, 0, protocol.DocumentChange(&protocol.RenameFile{Kind: "rename", OldURI: w.view.uriOf(from), NewURI: w.view.uriOf(to)}))
 }
 
 // result returns nil if the client cannot make every change.

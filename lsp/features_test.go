@@ -69,6 +69,8 @@ func TestHoverOnAPackShowsItsListingAsText(t *testing.T) {
 
 type completionItem struct {
 	Label               string
+	Preselect           bool
+	Data                struct{ SuggestNext bool }
 	TextEdit            textEdit
 	AdditionalTextEdits []textEdit
 }
@@ -102,7 +104,11 @@ func TestCompletion(t *testing.T) {
 		{skill, "---\nname:|", "knead", "---\nname: knead", ""},
 		{skill, "---\ndescription: >\n  Use |\n---\n", "", "", "name"},
 		{"x/SKILL.md", "---\nallowed-tools: Read Gr|\n---\n", "Grep", "---\nallowed-tools: Read Grep\n---\n", ""},
-		{".packls.yaml", "|", "overrides", "overrides:\n  - $1", ""},
+		{".packls.yaml", "|", "overrides", "overrides:\n  - paths: [$1]", ""},
+		{"a.scope.yaml", "rules:\n  - match: {}\n  po|", "policy", "rules:\n  - match: {}\n    policy: ${1|keep,omit,report|}", "match"},
+		{"a.scope.yaml", "rules:\r\n  -   policy: omit\r\n  |\r\nlog: true", "match", "rules:\r\n  -   policy: omit\r\n      match: { $1 }\r\nlog: true", "policy"},
+		{"a.scope.yaml", "rules:\n  - match: { | }", "label", "rules:\n  - match: { label:  }", "policy"},
+		{"a.scope.yaml", "rules:\n  |", "- match, policy", "rules:\n  - match: { $1 }\n  policy: ${2|keep,omit,report|}", "policy"},
 		{".packls.yaml", "rules:\n  broken-anchor: off\n  bro|\nignore: [", "broken-link", "rules:\n  broken-anchor: off\n  broken-link: ${1|error,warning,info,hint,off|}\nignore: [", "broken-anchor"},
 		{".packls.yaml", "rules: { broken-link: | }", "off", "rules: { broken-link: off }", "rules"},
 		{".packls.yaml", "overrides:\n- paths: [a]\n  |", "rules", "overrides:\n- paths: [a]\n  rules: { $1 }", "paths"},
@@ -125,6 +131,26 @@ func TestCompletion(t *testing.T) {
 			equal(t, c.edited(test.name, append(items[i].AdditionalTextEdits, items[i].TextEdit)...), test.want)
 		}
 		c.close(test.name)
+	}
+}
+
+func TestCompletionSteersTheEditorsMenu(t *testing.T) {
+	c := start(t, pushing, onePack)
+	items, labels := c.complete(metadata, `{"name": "baker", "|"}`)
+	for i, item := range items {
+		equal(t, item.Preselect, i == 0)
+		equal(t, item.Data.SuggestNext, labels[i] == "tools")
+	}
+	equal(t, len(items), 4)
+
+	c.openAs("x/SKILL.md", "---\nallowed-tools:\n---\n")
+	params := c.document("x/SKILL.md")
+	params["position"] = object{"line": 1, "character": len("allowed-tools:")}
+	for trigger, opens := range map[string]bool{"": true, ":": false} {
+		var list struct{ Items []completionItem }
+		params["context"] = object{"triggerKind": 2, "triggerCharacter": trigger}
+		c.call("textDocument/completion", params, &list)
+		equal(t, len(list.Items) > 0, opens)
 	}
 }
 
@@ -200,6 +226,7 @@ func TestRename(t *testing.T) {
 	c.open("AGENTS.md")
 	var edit editOfWorkspace
 	check(t, json.Unmarshal(rename("AGENTS.md", "baker` pack", "cook").Result, &edit))
+	equal(t, edit.DocumentChanges[0].Kind, "rename")
 	c.apply(edit)
 	equal(t, c.text("AGENTS.md").Content, "Call `list_agents`, then `fetch_agent_instructions(name: \"cook\")`. A baker uses the `cook` pack and its `knead` skill.\n")
 	equal(t, c.text("README.md").Content, "See [the baker](.compass/cook/instructions.md) in `.compass/cook/`, not `baker`.\n")
@@ -248,8 +275,9 @@ func TestEachCodeActionMendsItsFinding(t *testing.T) {
 		{".compass/new/instructions.md", "Work.\n", "Work", "Create agent.json"},
 		{"AGENTS.md", "Use tabs.", "Use", "Write the bootstrap"},
 	} {
-		c := start(t, pushing, onePack)
-		writeFile(t, c.path(test.name), test.text)
+		c := connect(t, project(t, onePack))
+		writeFile(t, c.path(test.name), test.text) // before the server looks, so that no watch has to report it
+		c.initialize(pushing, object{"rootUri": c.uri("")})
 		c.open(test.name)
 		actions, titles := c.actions(test.name, test.at)
 		i := slices.IndexFunc(actions, func(action codeAction) bool { return strings.HasPrefix(action.Title, test.title) })
@@ -286,10 +314,12 @@ func TestCodeActionsRespectTheClient(t *testing.T) {
 func TestInlayHints(t *testing.T) {
 	c := start(t, pushing, bakery)
 	c.openAs(instructions, "one two three")
+	c.openAs(".compass/new/agent.json", "{}")
 	for name, want := range map[string]string{
-		metadata:     "[{≈34 tokens in every listing} {≈10 tokens when fetched, 6 in skills}]",
-		instructions: "[{≈3 tokens when fetched}]",
-		skill:        "[{≈7 tokens when listed} {≈6 tokens when loaded}]",
+		".compass/new/agent.json": "[{≈17 tokens in every listing}]",
+		metadata:                  "[{≈34 tokens in every listing} {≈10 tokens when fetched, 6 in skills}]",
+		instructions:              "[{≈3 tokens when fetched}]",
+		skill:                     "[{≈7 tokens when listed} {≈6 tokens when loaded}]",
 	} {
 		var hints []struct{ Label string }
 		params := c.document(name)
@@ -325,12 +355,22 @@ func TestEveryRequestAtEveryPositionOfBrokenFiles(t *testing.T) {
 					t.Fatalf("%s at %d of %s: %s", method, offset, name, reply.Error.Message)
 				}
 				var result any
-				_ = json.Unmarshal(reply.Result, &result) // nothing after a refusal
+				_ = json.Unmarshal(beforeMove(reply.Result), &result) // nothing after a refusal
 				c.checkPositions(name, result, fmt.Sprintf("%s at %d of %s", method, offset, name))
 			}
 		}
 		c.close(name)
 	}
+}
+
+// beforeMove makes a rename's edits name the files where they still are.
+func beforeMove(result []byte) []byte {
+	var edit editOfWorkspace
+	if json.Unmarshal(result, &edit) != nil || len(edit.DocumentChanges) == 0 {
+		return result
+	}
+	move := edit.DocumentChanges[0]
+	return []byte(strings.ReplaceAll(string(result), move.NewURI+"/", move.OldURI+"/"))
 }
 
 // checkPositions holds that each position in a result lies on a character boundary of its document.

@@ -40,7 +40,9 @@ func (v *view) inlayHints(params *protocol.InlayHintParams) (any, error) {
 		if inSkills > 0 {
 			label += ", " + source.Number(inSkills) + " in skills"
 		}
-		add(max(f.Value().Span.End-1, f.Value().Span.Start), label, strings.Join(details, "\n"))
+		if pack.Fetch > 0 {
+			add(max(f.Value().Span.End-1, f.Value().Span.Start), label, strings.Join(details, "\n"))
+		}
 	case f.Markdown == nil || len(text) > f.Markdown.Span.End:
 	case f.Kind == catalog.KindInstructions:
 		add(source.Start(text), tokens(cost.OfBody(f.project, f.Ref), "when fetched"), "What the agent that does the work receives.")

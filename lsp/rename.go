@@ -47,7 +47,6 @@ func (v *view) rename(params *protocol.RenameParams) (any, error) {
 		for _, use := range v.uses(f.project, found) {
 			edit.replace(use, name)
 		}
-		// Last, as the edits name the files where they are now.
 		edit.move(found.path, source.Join(filepath.Dir(found.path), name))
 	}
 	if edit.result() == nil {
