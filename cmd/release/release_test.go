@@ -1,0 +1,64 @@
+package main
+
+import (
+	"archive/zip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func onDisk(t *testing.T, files fstest.MapFS) string {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestTheProgramAndTheExtensionHaveOneVersion(t *testing.T) {
+	if _, err := readVersion("../.."); err != nil {
+		t.Error(err)
+	}
+	_, err := readVersion(onDisk(t, fstest.MapFS{
+		"cmd/packls/main.go":          {Data: []byte(`var version = "1.0.0"`)},
+		"editors/vscode/package.json": {Data: []byte(`{"version": "1.0.1"}`)},
+	}))
+	if err == nil || !strings.Contains(err.Error(), "must have the same") {
+		t.Errorf("versions that differ give %v", err)
+	}
+}
+
+func TestAnArchiveHoldsTheProgramTheManualAndThePlugin(t *testing.T) {
+	repository := fstest.MapFS{
+		"packls.exe": {}, "README.md": {}, "docs/example/.packls.yaml": {}, "go.mod": {},
+		"editors/neovim/lsp/packls.lua": {}, "editors/neovim/lua/packls/health.lua": {}, "editors/neovim/test/run.lua": {},
+	}
+	dir := onDisk(t, repository)
+	entries, err := contents(repository, filepath.Join(dir, "packls.exe"), "top")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := writeArchive(filepath.Join(dir, "a.zip"), entries); err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.OpenReader(filepath.Join(dir, "a.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = archive.Close() }()
+	got := ""
+	for _, file := range archive.File {
+		got += file.Mode().String() + " " + file.Name + "\n"
+	}
+	const want = `-rwxr-xr-x top/packls.exe
+-rw-r--r-- top/README.md
+-rw-r--r-- top/docs/example/.packls.yaml
+-rw-r--r-- top/editors/neovim/lsp/packls.lua
+-rw-r--r-- top/editors/neovim/lua/packls/health.lua
+`
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
