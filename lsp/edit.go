@@ -23,7 +23,7 @@ func (v *view) newEdit() *workspaceEdit {
 }
 
 // replace edits the buffer that shows the file, even one that is open under another name.
-func (w *workspaceEdit) replace(at source.Location, text string) *workspaceEdit {
+func (w *workspaceEdit) replace(at source.Location, text string) {
 	document := protocol.OptionalVersionedTextDocumentIdentifier{}
 	open := w.view.buffers[w.view.clientPath(at.Path)]
 	if open == nil {
@@ -37,7 +37,6 @@ func (w *workspaceEdit) replace(at source.Location, text string) *workspaceEdit 
 		w.changes = append(w.changes, w.edits[document.URI])
 	}
 	w.edits[document.URI].Edits = append(w.edits[document.URI].Edits, &protocol.TextEdit{Range: w.view.rangeOf(at), NewText: text})
-	return w
 }
 
 func (w *workspaceEdit) apply(at source.Location, edits ...source.Edit) *workspaceEdit {
