@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -29,7 +30,9 @@ const (
 )
 
 func main() {
+	ballast := tuneCollector(os.Args[1:])
 	err := rootCommand().Execute()
+	runtime.KeepAlive(ballast)
 	status, said := errors.AsType[exitStatus](err)
 	if err != nil && !said {
 		for i, line := range strings.Split(strings.TrimSpace(err.Error()), "\n") {
@@ -53,8 +56,7 @@ Exit status: 0 fine, 1 findings, 2 could not do the job.`,
 		Example: `  packls check              check everything below this folder
   packls check --fix        also apply the safe fixes
   packls rules broken-link  explain a finding`,
-		PersistentPreRun: func(command *cobra.Command, _ []string) { tuneCollector(command.Name()) },
-		Version:          version, SilenceUsage: true, SilenceErrors: true,
+		Version: version, SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetVersionTemplate("packls {{.Version}}\n")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

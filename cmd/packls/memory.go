@@ -3,20 +3,19 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"slices"
 )
 
-// ballast is never touched, so it takes no memory. It counts as live, which keeps the collector from running every few megabytes while the heap is small.
-var ballast []byte
-
-// tuneCollector trades memory against time: servers stay for hours, and other commands end at once.
-func tuneCollector(command string) {
+// tuneCollector trades memory against time: servers stay for hours, and other
+// commands end at once. The ballast is never touched, so it takes no memory. While
+// it is kept alive, the collector does not run every few megabytes on a small heap.
+func tuneCollector(args []string) (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
-		return
+		return nil
 	}
-	megabytes, percent := 32, 100
-	if command == "lsp" || command == "mcp" {
-		megabytes, percent = 24, 35
+	if slices.Contains(args, "lsp") || slices.Contains(args, "mcp") {
+		debug.SetGCPercent(35)
+		return make([]byte, 24<<20)
 	}
-	debug.SetGCPercent(percent)
-	ballast = make([]byte, megabytes<<20)
+	return make([]byte, 32<<20)
 }
