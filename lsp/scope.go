@@ -83,9 +83,9 @@ func describeReach(list scope.List, index int) string {
 }
 
 func reachSentence(rule scope.Rule, found reach.Explanation) string {
-	agents := "every agent"
-	for i, condition := range rule.Conditions {
-		agents += map[bool]string{true: " whose ", false: " and whose "}[i == 0] + code(condition.Describe())
+	agents, joint := "every agent", " whose "
+	for _, condition := range rule.Conditions {
+		agents, joint = agents+joint+code(condition.Describe()), " and whose "
 	}
 	takers, verb := make([]int, len(found.Takers)), "take"
 	for i, taker := range found.Takers {

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -185,6 +186,9 @@ func fetchChain(c *call, book *verdictBook) (any, *failure) {
 			problems = append(problems, file.Shown+" is left out"+over)
 			continue
 		}
+		if content := file.Text.Content; source.EncodingProblem(content) != nil || source.LooksWide(content) {
+			problems = append(problems, file.Shown+" is not saved as UTF-8, so some of its text is garbled.")
+		}
 		if reply.Files = append(reply.Files, chainFile{file.Shown, strings.TrimPrefix(kept, source.BOM)}); len(kept) < len(file.Text.Content) {
 			problems = append(problems, file.Shown+" is cut after "+source.Count(len(kept), "byte")+over)
 		}
@@ -200,14 +204,29 @@ func (c *call) guardedChain(project catalog.Project, cwd string) (chain scope.Ch
 		if filepath.Dir(target.Real) == filepath.Dir(path) {
 			home = filepath.Dir(path)
 		}
-		allowed := project.MayServe(target, filepath.Base(path), home)
-		if !allowed {
-			problems = append(problems, source.Relative(project.Root, path)+" is left out, since it is a link to a file that may be private.")
+		fault := "it is a link to a file that may be private"
+		if project.MayServe(target, filepath.Base(path), home) {
+			fault = chainFileFault(project.FS, target)
 		}
-		return allowed
+		if fault != "" {
+			problems = append(problems, source.Relative(project.Root, path)+" is left out, since "+fault+".")
+		}
+		return fault == ""
 	})
 	if c.GlobalInstructions {
 		chain = chain.WithGlobal(project.FS)
 	}
 	return chain, problems
+}
+
+// chainFileFault says why a chain file that exists cannot be served, or returns "".
+func chainFileFault(fs source.FS, target source.Target) string {
+	switch _, err := fs.Read(target, scope.MaxChainFile); {
+	case err == nil, target.Kind == source.Missing, target.Kind == source.Dir:
+		return ""
+	case errors.Is(err, source.ErrTooLarge):
+		return "it has more than " + source.Count(scope.MaxChainFile, "byte")
+	default:
+		return "it cannot be read (" + err.Error() + ")"
+	}
 }

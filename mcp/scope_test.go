@@ -239,3 +239,14 @@ func TestScopeRecordsAreBoundedAndLoggedOnce(t *testing.T) {
 	logged := slices.DeleteFunc(strings.Split(h.stop(), "\n"), func(line string) bool { return !strings.Contains(line, "decided a scope") })
 	h.expect(len(logged), 4)
 }
+
+func TestScopeNamesTheFilesThatItCannotServeWell(t *testing.T) {
+	h := startScopeHost(t, mcp.Options{})
+	h.write("AGENTS.md", strings.Repeat("x", 1<<20+1))
+	h.write("CLAUDE.md", "caf\xe9")
+	reply := h.fetch(scopeFacts{})
+	h.expect(reply.served(), "CLAUDE.md=caf\uFFFD")
+	h.expect(reply.Problems, []string{
+		"AGENTS.md is left out, since it has more than 1,048,576 bytes.", "CLAUDE.md is not saved as UTF-8, so some of its text is garbled.",
+	})
+}

@@ -57,7 +57,10 @@ func checkExpectation(pass *analysis.Pass, text string, entry *syntax.Node) {
 	if err != nil {
 		// A broken file that is checked has its own finding.
 		if _, checked := pass.Project.Locate(file.Path); !file.Broken || !checked {
-			remedy := map[bool]string{true: `Choose one with "row"`, false: "Correct the entry or the file"}[errors.Is(err, scope.ErrSeveralRows)]
+			remedy := "Correct the entry or the file"
+			if errors.Is(err, scope.ErrSeveralRows) {
+				remedy = `Choose one with "row"`
+			}
 			untestable(entry, name+" "+err.Error(), remedy)
 		}
 		return

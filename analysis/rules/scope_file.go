@@ -27,7 +27,8 @@ const scopeRow = "- id: lanes\n  name: '@argszero/cordis-plugin-instruction-scop
 var scopeNotMounted = &analysis.Rule{
 	Code: "scope-not-mounted", Severity: source.Warning, Summary: "A harness row for the scope plugin has no effect, or loses its rules.",
 	Doc: "In a `*.patch.yml` a row without `insert` only overrides, so some file of the project must mount its id; the plugin's own bundle mounts " +
-		"`instruction-scope`. `disabled: no` is text, which disables. A later row replaces `config` whole, and one with another `name` is skipped.",
+		"`instruction-scope`. `disabled: no` is text, which disables. A later row replaces `config` whole, and one with another `name` is skipped. " +
+		"So are an override above its `insert`, an `insert` that holds no list or aims at no group, and the keys beside one.",
 	Bad:  files("cordis.patch.yml", scopeRow),
 	Good: files("cordis.patch.yml", "- insert:\n    "+strings.ReplaceAll(scopeRow, "\n  ", "\n      ")),
 	Check: func(pass *analysis.Pass, document *catalog.Document) {

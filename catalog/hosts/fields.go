@@ -56,7 +56,7 @@ func anything(name, example, doc string) *fields.Field {
 
 // orList lets a text also be a list of such texts.
 func orList(field *fields.Field) *fields.Field {
-	field.Or = &fields.Field{Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: field.Role}}
+	field.Or = &fields.Field{Name: field.Name, Type: fields.List, Item: &fields.Field{Type: fields.Text, Role: field.Role}}
 	return field
 }
 

@@ -55,7 +55,7 @@ func TestChainOrderAndRepeats(t *testing.T) {
 	var shown []string
 	for _, file := range chainOf(t, "a/b", map[string]string{
 		"../home/AGENTS.md": "same", "AGENTS.md": "same\n", "CLAUDE.md": " same", "CLAUDE.local.md": "", "a/AGENTS.md/x": "a folder",
-		"a/b/AGENTS.local.md": "local", "a/b/CLAUDE.md": "same", "a/b/c/AGENTS.md": "deeper", "a/b/AGENTS.md": strings.Repeat("x", maxChainFile+1),
+		"a/b/AGENTS.local.md": "local", "a/b/CLAUDE.md": "same", "a/b/c/AGENTS.md": "deeper", "a/b/AGENTS.md": strings.Repeat("x", MaxChainFile+1),
 	}) {
 		shown = append(shown, file.Shown)
 	}

@@ -25,7 +25,8 @@ type Config struct {
 	// Default is the value of "defaultPolicy", or nil.
 	Default *syntax.Node
 
-	key *syntax.Node // "config", if the file has that key
+	node *syntax.Node
+	key  *syntax.Node // "config", if the file has that key
 }
 
 // RuleNode returns where the rule at index or the [DefaultRule] is written, or nil.
@@ -44,8 +45,22 @@ func (c *Config) RuleHead(text string, index int) source.Span {
 	return syntax.YAMLHead(text, c.RuleNode(index))
 }
 
+// SaysTheSame reports whether two configs hold the same values, whatever their layout and comments.
+// It also answers for unknown rules.
+func (c *Config) SaysTheSame(other *Config) bool {
+	return sameValue(c.node, other.node) && c.Disabled == other.Disabled
+}
+
+func sameValue(a, b *syntax.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, sameValue) &&
+		slices.EqualFunc(a.Members, b.Members, func(x, y syntax.Member) bool { return x.Key.Text == y.Key.Text && sameValue(x.Value, y.Value) })
+}
+
 func (f *File) readConfig(node, key *syntax.Node) *Config {
-	config := &Config{MaxRecords: DefaultMaxRecords, Rules: node.Get("rules"), Default: node.Get("defaultPolicy"), key: key}
+	config := &Config{MaxRecords: DefaultMaxRecords, Rules: node.Get("rules"), Default: node.Get("defaultPolicy"), node: node, key: key}
 	f.Configs = append(f.Configs, config)
 	f.validate(node, key)
 	if limit := node.Get("maxRecords").Float(); limit >= 0 && limit == math.Trunc(limit) {
@@ -79,26 +94,6 @@ func (f *File) readConfig(node, key *syntax.Node) *Config {
 // isEmpty reports whether a value is absent or null, which stands for its default.
 func isEmpty(node *syntax.Node) bool {
 	return node == nil || node.Kind == syntax.Null || node.Kind == syntax.Invalid
-}
-
-func (f *File) validate(config, key *syntax.Node) {
-	for _, problem := range fields.Validate(configField, config, f.text, false) {
-		if rest, ok := strings.CutPrefix(problem.Message, "The top level"); ok && key != nil {
-			problem.Message = `"config"` + rest
-		}
-		if problem.Code == "unknown-field" {
-			switch name := strings.Trim(problem.Span.In(f.text), `"'`); {
-			case name == "<<":
-				problem.Effect, problem.Remedy = "nothing is merged", "Write the keys out; the harness has no merge keys"
-			case problem.Effect != "":
-			case matchField.Child(name) != nil && problem.Fixes == nil:
-				problem.Effect, problem.Remedy = matchField.IgnoredKey, `Move it under the "match" of a rule`
-			case strings.HasSuffix(problem.Remedy, `"match"`):
-				problem.Effect = "the rule probably takes every agent"
-			}
-		}
-		f.Problems = append(f.Problems, problem)
-	}
 }
 
 // sound reports whether a value can be taken at its word.

@@ -125,22 +125,3 @@ func (f *File) Active(number int) (*Config, error) {
 	}
 	return running[0].config, nil
 }
-
-// FieldsAt returns a field for the whole file that is right for the key path to
-// offset. In a harness file it is nil outside the plugin's rows.
-func (f *File) FieldsAt(offset int) *fields.Field {
-	for _, row := range f.rows {
-		if row.span.Touches(offset) {
-			return row.fields()
-		}
-	}
-	return f.Fields
-}
-
-// WalkFields visits each value that a field describes, parents first.
-func (f *File) WalkFields(root *syntax.Node, visit func(*fields.Match)) {
-	fields.Walk(f.Fields, root, visit)
-	for _, row := range f.rows {
-		fields.Walk(rowField, row.node, visit)
-	}
-}

@@ -6,15 +6,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/packls/packls/catalog/fields"
 	"github.com/packls/packls/catalog/source"
 	"github.com/packls/packls/catalog/syntax"
 )
 
 const (
-	pluginID       = "instruction-scope"
-	pluginPackage  = "@argszero/cordis-plugin-" + pluginID
-	notMountedCode = "scope-not-mounted"
+	pluginID      = "instruction-scope"
+	pluginPackage = "@argszero/cordis-plugin-" + pluginID
 )
 
 // IsHarnessName reports whether a file of this name configures the harness.
@@ -49,6 +47,15 @@ func isPluginPackage(name string) bool {
 	return ok && (rest == "" || rest[0] == '/' || rest[0] == '@')
 }
 
+func isMisspeltPackage(name string) bool {
+	return !isPluginPackage(name) && source.NearMiss(name, pluginPackage)
+}
+
+// isPlugin tells the plugin's entry. A fork or a local copy has its id, and another package name.
+func isPlugin(id, name string) bool {
+	return isPluginPackage(name) || id == pluginID && (name == "" || strings.Contains(name, pluginID) || isMisspeltPackage(name))
+}
+
 func isRow(node *syntax.Node) bool {
 	return node.Get("id") != nil || node.Get("name") != nil || node.Get("insert") != nil
 }
@@ -58,7 +65,10 @@ type entry struct {
 	name     string
 	parent   *entry
 	ours     bool
-	dropped  bool // a later row took its place, or replaced the config of its group
+	inserted bool // this file surely mounts it
+	group    bool
+	dropped  bool         // a later row took its place, or replaced the config of its group
+	override *syntax.Node // its id, where it is known only from a patch without a name
 	disabled *syntax.Node
 	config   *Config
 	inside   []*entry // the plugin's entries that its config holds, at any depth
@@ -100,7 +110,10 @@ func (f *File) readHarness(root *syntax.Node, isPatch bool) {
 func (f *File) readRows(list *syntax.Node, at place) {
 	for _, node := range list.Elements() {
 		if inserted := node.Get("insert"); inserted != nil {
-			f.readRows(inserted, at.below(at.ids[node.Get("id").Str()], true, "insert"))
+			target := at.ids[node.Get("id").Str()]
+			f.checkInsert(node, at)
+			f.checkGroup(node, target, at)
+			f.readRows(inserted, at.below(target, true, "insert"))
 		} else if node.Is(syntax.Map) {
 			f.readRow(node, at)
 		}
@@ -114,20 +127,22 @@ func (f *File) readRow(node *syntax.Node, at place) {
 	case at.entries || target == nil:
 		earlier := target
 		target = f.newEntry(node, at)
+		if earlier != nil && earlier.override != nil && !earlier.ours && target.ours && id != pluginID {
+			f.notMounted(earlier.override.Span, "This row overrides "+source.Quote(id)+" before it is inserted", "the harness skips it", `Move it below the "insert"`)
+		}
 		// Of two entries with one id in a list, at most the last one loads.
 		if earlier != nil && earlier.ours && target.ours && earlier.parent == target.parent {
-			f.replaceConfig(earlier, cmp.Or(keyOf(node, "config"), keyOf(node, "id")))
+			f.replaceConfig(earlier, cmp.Or(keyOf(node, "config"), keyOf(node, "id")), node.Get("config"))
 			earlier.dropped = true
 		}
 	case name != "" && target.name != "" && name != target.name:
 		if target.ours {
-			f.Problems = append(f.Problems, source.Problem{
-				Code: notMountedCode, Span: node.Get("name").Span,
-				Message: "The name " + source.Quote(name) + " is not that under which " + source.Quote(id) + " is mounted",
-				Effect:  "the harness skips this override", Remedy: `Remove "name", or correct it`,
-			})
+			f.wrongGuard(node)
 		}
 		return
+	}
+	if group := node.Get("group"); group != nil {
+		target.group = isTruthy(group)
 	}
 	if disabled := node.Get("disabled"); disabled != nil {
 		target.disabled = disabled
@@ -140,7 +155,7 @@ func (f *File) readRow(node *syntax.Node, at place) {
 	if !ok {
 		return
 	}
-	f.replaceConfig(target, config.Key)
+	f.replaceConfig(target, config.Key, config.Value)
 	own := func(entries bool, key string) place {
 		inner := at.below(target, entries, "config", key)
 		inner.ids = map[string]*entry{}
@@ -163,8 +178,10 @@ func (f *File) readRow(node *syntax.Node, at place) {
 
 func (f *File) newEntry(node *syntax.Node, at place) *entry {
 	id, name := node.Get("id").Str(), node.Get("name").Str()
-	// A fork or a local copy of the plugin has another package name.
-	e := &entry{name: name, parent: at.parent, ours: isPluginPackage(name) || id == pluginID && (name == "" || strings.Contains(name, pluginID))}
+	e := &entry{name: name, parent: at.parent, ours: isPlugin(id, name), inserted: at.entries}
+	if at.patches && name == "" {
+		e.override = node.Get("id")
+	}
 	if id != "" {
 		at.ids[id] = e
 	}
@@ -172,6 +189,7 @@ func (f *File) newEntry(node *syntax.Node, at place) *entry {
 		return e
 	}
 	f.plugins = append(f.plugins, e)
+	f.checkPackage(node)
 	for group := e.parent; group != nil; group = group.parent {
 		group.inside = append(group.inside, e)
 	}
@@ -182,91 +200,4 @@ func (f *File) newEntry(node *syntax.Node, at place) *entry {
 		f.Mounts = append(f.Mounts, id)
 	}
 	return e
-}
-
-// checkRowKeys reports the extra keys that are surely slips. The harness tolerates all.
-func (f *File) checkRowKeys(node *syntax.Node) {
-	for _, member := range node.Members {
-		problem := source.Problem{
-			Code: "unknown-field", Severity: source.Warning, Span: member.Key.Span,
-			Message: "The key " + source.Quote(member.Key.Text) + " is unknown here", Effect: "it has no effect",
-		}
-		switch meant := source.Nearest(member.Key.Text, []string{"config", "disabled"}); {
-		case configField.Child(member.Key.Text) != nil:
-			problem.Remedy = `Move it under "config"`
-		case meant != "" && node.Get(meant) == nil:
-			problem.Remedy = "Rename it to " + source.Quote(meant)
-			problem.Fixes = source.Replace("Rename to "+source.Quote(meant), false, member.Key.Inner(f.text), meant)
-		default:
-			continue
-		}
-		f.Problems = append(f.Problems, problem)
-	}
-}
-
-// replaceConfig reports the rules that are lost when a row gives target a new config.
-func (f *File) replaceConfig(target *entry, by *syntax.Node) {
-	for _, e := range append(slices.Clone(target.inside), target) {
-		if e.config != nil && !e.dropped && len(e.config.List.Rules) > 0 {
-			f.Problems = append(f.Problems, source.Problem{
-				Code: notMountedCode, Span: e.config.key.Span, Message: `A later row replaces this "config" whole`,
-				Effect: "these rules are lost", Remedy: "Keep the rules in one row; the harness never merges two",
-				Related: []source.Related{{Location: source.Location{Span: by.Span}, Message: "This one replaces it"}},
-			})
-		}
-		e.dropped = e.dropped || e != target
-	}
-	target.inside = nil
-}
-
-func (f *File) checkDisabled() {
-	meansFalse := func(node *syntax.Node) bool {
-		return slices.Contains([]string{"no", "n", "off", "false", "0", "none", "null", "never"}, strings.ToLower(node.Str()))
-	}
-	for _, e := range f.plugins {
-		if node := e.disabledBy(meansFalse); node != nil && !e.dropped {
-			f.Problems = append(f.Problems, source.Problem{
-				Code: notMountedCode, Span: node.Span, Message: "The harness reads " + source.Quote(node.Text) + " as text, which counts as true",
-				Effect: "the plugin is disabled", Remedy: "Write false", Fixes: source.Replace("Change to false", false, node.Span, "false"),
-			})
-		}
-	}
-}
-
-// row is where a harness file speaks of the plugin.
-type row struct {
-	node *syntax.Node
-	span source.Span
-	path []string
-}
-
-// extent takes in the blank and indented lines after a row, where its next key is typed.
-func (f *File) extent(node *syntax.Node) source.Span {
-	if node.Style != syntax.Plain {
-		return node.Span
-	}
-	span, column := node.Span, node.Span.Start-source.LineStart(f.text, node.Span.Start)
-	span.End = source.LineEnd(f.text, span.End)
-	for span.End < len(f.text) {
-		next := source.LineAt(f.text, source.NextLine(f.text, span.End))
-		if !source.IsBlank(next.In(f.text)) && len(source.Indent(f.text, next.Start)) < column {
-			break
-		}
-		span.End = next.End
-	}
-	return span
-}
-
-// fields wraps the row's field in those on the way down to it.
-func (r row) fields() *fields.Field {
-	field := &fields.Field{Type: fields.List, Item: rowField}
-	for _, key := range slices.Backward(r.path) {
-		if key == "" {
-			field = &fields.Field{Type: fields.List, Item: field}
-		} else {
-			field.Name = key
-			field = &fields.Field{Type: fields.Object, ExtraKeys: true, Fields: []*fields.Field{field}}
-		}
-	}
-	return field
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 func scopeCommand() *cobra.Command {
@@ -52,6 +53,8 @@ func openScope(cwd, name string, row int) (*scopeArgument, error) {
 	switch fs.Resolve(path).Kind {
 	case source.Missing:
 		return nil, fmt.Errorf("%s does not exist", name)
+	case source.Dir:
+		return nil, fmt.Errorf("%s is a folder; name a scope file, such as .compass/scope.yaml", name)
 	case source.Special, source.Broken:
 		return nil, fmt.Errorf("%s is not a regular file; give - to read a pipe on standard input", name)
 	}
@@ -62,6 +65,8 @@ func openScope(cwd, name string, row int) (*scopeArgument, error) {
 		return nil, fmt.Errorf("%s %w; choose one with --row", name, err)
 	case err != nil:
 		return nil, fmt.Errorf("%s %w", name, err)
+	case document.Value().Is(syntax.String):
+		return nil, fmt.Errorf("%s holds text, not scope rules", name)
 	}
 	if len(document.Problems) > 0 {
 		first := document.Problems[0]

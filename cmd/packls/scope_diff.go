@@ -80,7 +80,10 @@ type scopeSide struct {
 }
 
 func compareScopes(before, after *scopeArgument, limit int) scopeDifference {
-	found := reach.Diff(before.List, after.List, limit)
+	var found reach.Difference
+	if !before.SaysTheSame(after.Config) {
+		found = reach.Diff(before.List, after.List, limit)
+	}
 	result := scopeDifference{[]scopeChange{}, found.More, found.Unknown, found.TooComplex}
 	for _, change := range found.Changes {
 		result.Changes = append(result.Changes, scopeChange{
