@@ -10,7 +10,6 @@ import (
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/hosts"
 	"github.com/packls/packls/catalog/source"
-	"github.com/packls/packls/catalog/syntax"
 )
 
 var errNotes = errors.New("it has no frontmatter, so it is taken for notes")
@@ -40,7 +39,7 @@ func sourceProject(snapshot catalog.Snapshot, file catalog.AgentFile) catalog.Pr
 
 func readAgent(into catalog.Project, file catalog.AgentFile) (*agent, error) {
 	from := sourceProject(into.Snapshot, file)
-	text, err := readToCopy(from.Project(from.RepositoryRoot()), file.Path, from.FS.RealPath(file.Folder))
+	text, err := readToCopy(from, file.Path, from.FS.RealPath(file.Folder))
 	if err = cmp.Or(err, checkEncoding(text)); err != nil {
 		return nil, err
 	}
@@ -57,7 +56,7 @@ func readAgent(into catalog.Project, file catalog.AgentFile) (*agent, error) {
 	switch {
 	case file.Host == hosts.Gemini && strings.Contains(a.origin.Header, "agent_card_") && source.IsBlank(a.body):
 		return nil, errors.New("it is a remote agent, which has no instructions")
-	case source.IsBlank(a.body) && source.IsBlank(a.header.scalar("description")):
+	case source.IsBlank(a.body) && source.IsBlank(a.header.description()):
 		return nil, errors.New("it has neither instructions nor a description")
 	}
 	a.name = cmp.Or(slug(nativeName(file.Host, a.header, file.Name()), "agent"), slug(hosts.Stem(file.Path), "agent"), slug(a.header.scalar("name"), "agent"), "agent")
@@ -79,21 +78,11 @@ func intoPack(into, from catalog.Project, home string, b *bundle) copier {
 	return copier{bundle: b, from: from, home: home, into: into, landing: filepath.Join(into.Root, catalog.DirName, "pack")}
 }
 
-// nativeName returns the name by which a host tells an agent from its others.
-func nativeName(host *hosts.Host, h *header, file string) string {
-	if name := h.root.Get("name"); name.Is(syntax.String) && !namedByFile(host) {
-		return name.Text
-	}
-	return strings.TrimSuffix(file, filepath.Base(file)) + hosts.Stem(file)
-}
-
-func namedByFile(host *hosts.Host) bool { return host == hosts.Copilot || host == hosts.OpenCode }
-
 func (a *agent) addInstructions() error {
 	instructions := a.body
 	switch {
 	case source.IsBlank(a.body):
-		instructions, a.origin.BlankBody = a.header.scalar("description")+"\n", &a.body
+		instructions, a.origin.BlankBody = a.header.description()+"\n", &a.body
 		a.bundle.note("it has no instructions, so its description stands in for them")
 	case strings.HasPrefix(a.body, source.BOM):
 		instructions = source.BOM + a.body // readers drop the first

@@ -123,7 +123,7 @@ func (c copier) copy(origin, place string, withLinks bool) {
 	case target.Kind == source.Dir:
 		c.copyFolder(origin, place, withLinks)
 	default:
-		content, err := readToCopy(c.from.Project(c.from.RepositoryRoot()), origin, c.home)
+		content, err := readToCopy(c.from, origin, c.home)
 		if err != nil {
 			c.note("%s is not copied: %v", source.Quote(place), err)
 			return

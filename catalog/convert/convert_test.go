@@ -219,6 +219,7 @@ func TestSloppyFrontmatter(t *testing.T) {
 		"description: [beta] Fixes\ntools: *\n":                          {"description": "[beta] Fixes", "tools": "*"},
 		"description: \"Say \"hi\" twice\"\n":                            {"description": `Say "hi" twice`},
 		"name:x\ntools:\n\t- Read\n":                                     {"name": "x", "tools": []any{"Read"}},
+		"description: |\n  One\nand two\n":                               {"description": "One\nand two"},
 		"model: a\nmodel: b\n":                                           {"model": "b"},
 		"stray words\nname: x\n":                                         {"name": "x"},
 		"description: A:\n<example>\nuser: hi\n</example>\ncolor: red\n": {"description": "A:\n<example>\nuser: hi\n</example>", "color": "red"},
@@ -329,5 +330,78 @@ func TestWhatDoesNotFitIsReportedAndComesBack(t *testing.T) {
 	exportAll(t, root, hosts.Gemini)
 	if got, _ := decodeFile(t, hosts.Gemini, root, ".gemini/agents/big.md"); got["description"] != description || len(got["tools"].([]any)) != len(tools) {
 		t.Errorf("another host gets %q", got)
+	}
+}
+
+func TestMetadataIsReadAsMeant(t *testing.T) {
+	for front, want := range map[string]string{
+		"description: Fixes bug #12 in C#":                    `"Fixes bug #12 in C#" []`,
+		"description: Fixes bugs # for now":                   `"Fixes bugs" []`,
+		"Description: Fixes bugs":                             `"Fixes bugs" []`,
+		"description: D\ntools: Read Bash(git add, log) Grep": `"D" ["Read" "Bash(git add, log)" "Grep"]`,
+		"description: D\ntools: Read, Azure Tools/list":       `"D" ["Read" "Azure Tools/list"]`,
+	} {
+		root := newRoot(t)
+		write(t, root, ".claude/agents/a.md", "---\nname: a\n"+front+"\n---\nWork.\n")
+		importAll(t, root, root)
+		if metadata := open(root).Packs()[0].Metadata; fmt.Sprintf("%q %q", metadata.Description, metadata.Tools) != want {
+			t.Errorf("%q gives %+v, want %s", front, metadata, want)
+		}
+	}
+}
+
+func TestEditsTravelBothWays(t *testing.T) {
+	const path, head = ".claude/agents/a.md", "---\nname: a\ndescription: Does.\n---\n"
+	root := newRoot(t)
+	write(t, root, path, head+"First.\n")
+	importAll(t, root, root)
+	exportAll(t, root, hosts.Claude)
+	for round := range 2 {
+		inHost := fmt.Sprint("Edited in the host, round ", round, ".\n")
+		write(t, root, path, head+inHost)
+		importAll(t, root, root)
+		write(t, root, ".compass/a/instructions.md", read(t, root, ".compass/a/instructions.md")+"And in the pack.\n")
+		exportAll(t, root, hosts.Claude)
+		if got := read(t, root, path); got != head+inHost+"And in the pack.\n" {
+			t.Errorf("after round %d the file holds %q", round, got)
+		}
+	}
+}
+
+func TestAnEditedExportMakesNoSecondPack(t *testing.T) {
+	root := newRoot(t)
+	plan, err := New(open(root), "a", "")
+	carryOut(t, plan, err)
+	exportAll(t, root, hosts.Claude)
+	write(t, root, ".claude/agents/a.md", read(t, root, ".claude/agents/a.md")+"More.\n")
+	for force, want := range map[bool]Action{false: Fail, true: Create} {
+		plan, err := Import(open(root), []string{root}, Options{Force: force})
+		if must(t, err); len(plan.Steps) != 1 || plan.Steps[0].Action != want {
+			t.Errorf("with force %t the plan is %+v, want %s", force, plan.Steps[0], want)
+		}
+	}
+}
+
+func TestWhatAPluginKeepsElsewhereIsReported(t *testing.T) {
+	root := newRoot(t)
+	write(t, root, "p/.claude-plugin/plugin.json", `{"agents": ["./agents/a.md", "./more/b.md", "../.."], "skills": "./extra"}`)
+	for _, name := range []string{"agents/a.md", "more/b.md", "extra/s/SKILL.md", "skills/group/deep/SKILL.md"} {
+		write(t, root, "p/"+name, "---\nname: a\ndescription: Does.\n---\nWork.\n")
+	}
+	var got []string
+	for _, step := range importAll(t, root, root).Steps {
+		got = append(got, fmt.Sprint(step.Action, " ", source.Relative(root, step.Path), step.Notes))
+	}
+	want := []string{"skip p/more/b.md[]", "skip p/extra[]", `create .compass/a[the folder "skills/group" has no SKILL.md, so it is not copied as a skill]`}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAPlanShowsTheLinkThatLeavesTheProject(t *testing.T) {
+	root, outside := newRoot(t), newRoot(t)
+	must(t, os.Symlink(outside, filepath.Join(root, ".cursor")))
+	if plan := Init(open(root), []*hosts.Host{hosts.Cursor}); plan.Count(Fail) != 1 || plan.Count(Create) != 2 {
+		t.Errorf("%d steps fail and %d create, want 1 and 2", plan.Count(Fail), plan.Count(Create))
 	}
 }

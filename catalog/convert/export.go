@@ -35,13 +35,12 @@ func Export(project catalog.Project, host *hosts.Host, options Options) (*Plan, 
 		return nil, errors.New(catalog.DirName + " cannot be read: " + err.Error())
 	}
 	ex := &exporter{Options: options, project: project, host: host, plan: newPlan(project), ledger: stored, wanted: map[string]string{}, failed: map[string]bool{}}
-	all := ex.readPacks()
+	before, all := encodeJSON(stored), ex.readPacks()
 	ex.separate(all)
 	for i, r := range all {
 		ex.Progress.tell("Reading", i, len(all))
 		ex.planAgent(r)
 	}
-	before := encodeJSON(stored)
 	ex.planRemovals()
 	ex.plan.finish = func() error {
 		if after := encodeJSON(stored); after != before {
@@ -49,7 +48,7 @@ func Export(project catalog.Project, host *hosts.Host, options Options) (*Plan, 
 		}
 		return nil
 	}
-	return ex.plan, nil
+	return ex.plan.refuseEscapes(project.FS), nil
 }
 
 func (ex *exporter) fail(pack *catalog.Pack, err error) {
@@ -57,11 +56,15 @@ func (ex *exporter) fail(pack *catalog.Pack, err error) {
 	ex.plan.add(Fail, pack.Slot.Dir(), err.Error())
 }
 
+func notLoading[Fault ~string](fault Fault) string {
+	return "it does not load (" + string(fault) + "); `packls check` says why"
+}
+
 func (ex *exporter) readPacks() (all []*rendition) {
 	for _, pack := range ex.project.Packs() {
 		body, fault := ex.project.Instructions(pack.Slot)
 		if fault != "" {
-			ex.fail(pack, errors.New("it does not load ("+string(fault)+"); `packls check` says why"))
+			ex.fail(pack, errors.New(notLoading(fault)))
 			continue
 		}
 		stored, err := readRecord(ex.project, pack.Real)
@@ -116,14 +119,29 @@ func (ex *exporter) planAgent(r *rendition) {
 	// The original of an unedited pack is as good as its export, which may have mended its quoting.
 	original := ""
 	if r.origin != nil {
-		if stored, err := parseHeader(ex.host, r.origin.Header); err == nil && stored.text == r.header.text && digest(r.body) == r.record.Files[catalog.InstructionsFile] {
+		if stored, err := r.origin.header(); err == nil && stored.text == r.header.text && digest(r.body) == r.record.Files[catalog.InstructionsFile] {
 			original = r.origin.Digest
 		}
 	}
-	step := ex.planFile(ex.agentPath(r), file{content: text}, r.pack, original)
+	name, entry := ex.agentPath(r), exported{Pack: r.pack.Slot.Name}
+	if r.origin != nil && r.origin.Path == name {
+		entry.Body = digest(r.body)
+		ex.acceptImportedEdit(name, r.origin.Digest)
+	}
+	step := ex.planFile(name, file{content: text}, entry, original)
 	ex.planLinkedFiles(r)
 	ex.planSkills(r)
 	step.Notes = r.notes
+}
+
+// acceptImportedEdit lets export replace a file of its own again, once import has brought the edit of it into the pack.
+func (ex *exporter) acceptImportedEdit(name, imported string) {
+	if entry, ok := ex.ledger.Files[name]; ok {
+		if now, err := readBytes(ex.project.FS, filepath.Join(ex.project.Root, name)); err == nil && digest(now) == imported {
+			entry.Digest = imported
+			ex.ledger.Files[name] = entry
+		}
+	}
 }
 
 // planLinkedFiles puts the files that the instructions link to beside the agent.
@@ -166,7 +184,7 @@ func (ex *exporter) planSkills(r *rendition) {
 		skill, c := ex.project.Skill(slot), copier{bundle: newBundle(), from: ex.project, home: r.pack.Real}
 		if skill.Fault != "" {
 			ex.failed[r.pack.Slot.Name] = true
-			ex.plan.add(Fail, slot.Dir(), "it does not load ("+string(skill.Fault)+"); `packls check` says why")
+			ex.plan.add(Fail, slot.Dir(), notLoading(skill.Fault))
 			continue
 		}
 		c.copyFolder(skill.Real, path.Join(ex.host.SkillsDir, slot.Name), false)
@@ -189,14 +207,15 @@ func (ex *exporter) conflicts(name string, content file) bool {
 // share plans a file that several packs may bring, and reports whether they agree on it.
 func (ex *exporter) share(name string, content file, pack *catalog.Pack) bool {
 	if ex.wanted[strings.ToLower(name)] == "" {
-		ex.planFile(name, content, pack, "")
+		ex.planFile(name, content, exported{Pack: pack.Slot.Name}, "")
 	}
 	return !ex.conflicts(name, content)
 }
 
-// planFile plans one file, which is also up to date if it has the digest alike.
-func (ex *exporter) planFile(name string, content file, pack *catalog.Pack, alike string) *Step {
-	entry, previous := exported{Host: ex.host.ID, Pack: pack.Slot.Name, Digest: digest(content.content)}, ex.ledger.Files[name]
+// planFile completes the entry of one file and plans that. It is also up to date if it has the digest alike.
+func (ex *exporter) planFile(name string, content file, entry exported, alike string) *Step {
+	previous := ex.ledger.Files[name]
+	entry.Host, entry.Digest = ex.host.ID, digest(content.content)
 	ex.wanted[strings.ToLower(name)] = entry.Digest
 	target := filepath.Join(ex.project.Root, name)
 	step := ex.plan.add(Update, target, "from the pack "+entry.Pack, edit{file: content})

@@ -9,6 +9,7 @@ import (
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/hosts"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 // finder gathers the agent files at the paths that the user named. What it passes over goes into the plan.
@@ -73,8 +74,26 @@ func (f *finder) walk(top, dir, spelled string) {
 			f.loose = append(f.loose, path)
 		}
 	}
+	if source.Has(entries, ".claude-plugin") {
+		f.reportManifestPaths(spelled)
+	}
 	if len(f.agents) == before && source.Has(entries, catalog.SkillsDir) && f.IsPlugin(dir) {
 		f.plan.add(Skip, spelled, "the plugin has no agent, so its skills have no pack to go into")
+	}
+}
+
+// reportManifestPaths names the agents and skills that a plugin keeps outside the usual folders.
+func (f *finder) reportManifestPaths(plugin string) {
+	text, _ := readText(f.FS, filepath.Join(plugin, ".claude-plugin", "plugin.json"))
+	manifest := syntax.ParseJSON(text).Root
+	for _, kind := range []struct{ key, advice string }{{"agents", "name it to import it"}, {catalog.SkillsDir, "copy it into a pack's skills folder"}} {
+		value := manifest.Get(kind.key)
+		for _, written := range append(value.Strings(), value.Str()) {
+			path := filepath.Join(plugin, written)
+			if filepath.IsLocal(written) && !source.Within(path, source.Join(plugin, kind.key)) && f.FS.Resolve(path).Kind != source.Missing {
+				f.plan.add(Skip, path, "the plugin has it outside its "+kind.key+" folder; "+kind.advice)
+			}
+		}
 	}
 }
 

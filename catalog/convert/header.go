@@ -113,6 +113,23 @@ func (h *header) scalar(key string) string {
 	}
 }
 
+// description returns that key as its author meant it: in any letter case, and with a "#12" that YAML takes for a comment.
+func (h *header) description() string {
+	key := "description"
+	if i := slices.IndexFunc(h.root.Members, func(m syntax.Member) bool { return strings.EqualFold(m.Key.Text, key) }); i >= 0 && h.root.Get(key) == nil {
+		key = h.root.Members[i].Key.Text
+	}
+	value := h.root.Get(key)
+	if h.isTOML || !value.Is(syntax.String) || value.Style != syntax.Plain {
+		return h.scalar(key)
+	}
+	rest := strings.TrimRight(h.text[value.Span.End:source.LineEnd(h.text, value.Span.End)], " \t")
+	if comment, ok := strings.CutPrefix(strings.TrimLeft(rest, " \t"), "#"); ok && comment != "" && source.Indent(comment, 0) == "" {
+		return value.Text + rest
+	}
+	return value.Text
+}
+
 func (h *header) setText(key, value string) error {
 	if h.isTOML {
 		return h.set(key, quoteTOML(value))

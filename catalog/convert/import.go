@@ -9,22 +9,15 @@ import (
 	"strings"
 
 	"github.com/packls/packls/catalog"
-	"github.com/packls/packls/catalog/hosts"
 	"github.com/packls/packls/catalog/source"
 )
-
-// group is the copies of one agent, which become one pack.
-type group struct {
-	*bundle
-	agents []*agent
-	name   string
-}
 
 type importer struct {
 	Options
 	project catalog.Project
 	plan    *Plan
 	skills  map[string]*bundle
+	exports *ledger
 
 	records map[string]*record // of the packs that earlier runs made, by name
 	taken   map[string]bool    // names in lower case
@@ -44,11 +37,12 @@ func Import(project catalog.Project, paths []string, options Options) (*Plan, er
 			return nil, err
 		}
 	}
-	exports, err := readLedger(project)
+	var err error
+	im.exports, err = readLedger(project)
 	if err = cmp.Or(err, im.readCatalog()); err != nil {
 		return nil, err
 	}
-	groups := im.group(im.readAgents(found.agents, exports))
+	groups := im.group(im.readAgents(found.agents))
 	im.findHomes(groups)
 	im.nameNewPacks(groups)
 	for _, group := range groups {
@@ -59,7 +53,7 @@ func Import(project catalog.Project, paths []string, options Options) (*Plan, er
 		im.plan.add(Unchanged, im.packDir(name), "")
 	}
 	im.forgetMovedSources(groups)
-	return im.plan, nil
+	return im.plan.refuseEscapes(project.FS), nil
 }
 
 func (im *importer) packDir(name string) string {
@@ -90,7 +84,7 @@ func (im *importer) readCatalog() error {
 	return err
 }
 
-func (im *importer) readAgents(files []catalog.AgentFile, exports *ledger) (agents []*agent) {
+func (im *importer) readAgents(files []catalog.AgentFile) (agents []*agent) {
 	slices.SortFunc(files, func(a, b catalog.AgentFile) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.Compact(files)
 	for i, file := range files {
@@ -103,9 +97,15 @@ func (im *importer) readAgents(files []catalog.AgentFile, exports *ledger) (agen
 			im.plan.add(Fail, file.Path, err.Error())
 			continue
 		}
-		if entry := exports.Files[a.origin.Path]; entry.Digest == a.origin.Digest && !entry.Found && im.taken[entry.Pack] {
-			im.current[entry.Pack] = true
-			continue
+		if entry, ok := im.exports.Files[a.origin.Path]; ok && !entry.Found && im.taken[entry.Pack] {
+			if entry.Digest == a.origin.Digest {
+				im.current[entry.Pack] = true
+				continue
+			}
+			if !im.Force && !im.isKnownSource(a) {
+				im.plan.add(Fail, file.Path, "it is an edited export of the pack "+entry.Pack+"; move the edit there, or make a second pack with --force")
+				continue
+			}
 		}
 		if im.isWrittenByHand(a) {
 			im.current[a.name] = true
@@ -115,6 +115,16 @@ func (im *importer) readAgents(files []catalog.AgentFile, exports *ledger) (agen
 		agents, im.reading[a.origin.Path] = append(agents, a), true
 	}
 	return agents
+}
+
+// isKnownSource reports a file of which an earlier run made a pack.
+func (im *importer) isKnownSource(a *agent) bool {
+	for _, stored := range im.records {
+		if slices.ContainsFunc(stored.Sources, func(other origin) bool { return other.Path == a.origin.Path }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isWrittenByHand reports an agent to which a pack that import did not make leaves nothing to add.
@@ -128,95 +138,9 @@ func (im *importer) isWrittenByHand(a *agent) bool {
 		return false
 	}
 	body, _ := im.project.Instructions(slots[i])
-	metadata, description := im.project.Pack(slots[i]).Metadata, a.header.scalar("description")
+	metadata, description := im.project.Pack(slots[i]).Metadata, a.header.description()
 	return digest(body) == digest(a.body) && (description == metadata.Description || description == joinDescription(metadata)) &&
 		slices.Equal(metadata.Tools, a.metadata.Tools) && (a.metadata.ModelHint == anyModel || a.metadata.ModelHint == metadata.ModelHint)
-}
-
-func (im *importer) group(agents []*agent) (groups []*group) {
-	alike := map[string][]*group{}
-	for _, a := range agents {
-		if i := slices.IndexFunc(alike[a.identity], func(g *group) bool { return a.isCopyOf(g.agents[0]) && g.agrees(a.bundle) }); i >= 0 {
-			g := alike[a.identity][i]
-			g.agents = append(g.agents, a)
-			g.take(a.bundle)
-			continue
-		}
-		g := &group{bundle: a.bundle, agents: []*agent{a}}
-		groups, alike[a.identity] = append(groups, g), append(alike[a.identity], g)
-	}
-	return groups
-}
-
-func (g *group) hasSource(stored origin) bool {
-	return slices.ContainsFunc(g.agents, func(a *agent) bool { return a.origin.Path == stored.Path })
-}
-
-// findHomes gives each group the pack that an earlier run made of it, if there is one.
-func (im *importer) findHomes(groups []*group) {
-	sameSourceAndText := func(g *group, stored *record) bool {
-		return stored.Identity == g.agents[0].identity && slices.ContainsFunc(stored.Sources, g.hasSource)
-	}
-	changedSource := func(g *group, stored *record) bool {
-		// Copies that this run does not read still need the pack as it is.
-		return slices.ContainsFunc(stored.Sources, g.hasSource) && !slices.ContainsFunc(stored.Sources, func(other origin) bool {
-			return !im.reading[other.Path] && im.project.FS.Resolve(filepath.Join(im.project.Root, other.Path)).Kind != source.Missing
-		})
-	}
-	anotherCopy := func(g *group, stored *record) bool {
-		first := g.agents[0]
-		return stored.Identity == first.identity &&
-			(stored.Metadata.Name == first.name || slices.ContainsFunc(stored.Sources, func(other origin) bool { return hosts.Stem(other.File) == hosts.Stem(first.Path) })) &&
-			!slices.ContainsFunc(g.paths(), func(name string) bool {
-				return stored.Files[name] != "" && stored.Files[name] != digest(g.files[name].content)
-			})
-	}
-	free := slices.Sorted(maps.Keys(im.records))
-	for _, belongs := range []func(*group, *record) bool{sameSourceAndText, changedSource, anotherCopy} {
-		for _, g := range groups {
-			if g.name != "" {
-				continue
-			}
-			if i := slices.IndexFunc(free, func(name string) bool { return belongs(g, im.records[name]) }); i >= 0 {
-				g.name = free[i]
-				free = slices.Delete(free, i, i+1)
-			}
-		}
-	}
-}
-
-// wantedName is the agent's own name, or that of the file where copies go by several.
-func (g *group) wantedName() string {
-	first := g.agents[0]
-	if slices.ContainsFunc(g.agents, func(a *agent) bool { return a.name != first.name }) {
-		return cmp.Or(slug(hosts.Stem(first.Path), "agent"), first.name)
-	}
-	return first.name
-}
-
-// nameNewPacks hands out the agents' own names first, so that no substitute takes one.
-func (im *importer) nameNewPacks(groups []*group) {
-	for _, g := range groups {
-		if name := g.wantedName(); g.name == "" && !im.taken[name] {
-			g.name, im.taken[name] = name, true
-			if written := nativeName(g.agents[0].Host, g.agents[0].header, g.agents[0].Name()); written != name && len(g.agents) == 1 {
-				g.note("%s is no valid name for a pack", source.Quote(written))
-			}
-		}
-	}
-	for _, g := range groups {
-		if g.name != "" {
-			continue
-		}
-		first, wanted := g.agents[0], g.wantedName()
-		names := []string{wanted, slug(hosts.Stem(first.Path), "agent"), withSuffix(wanted, "-"+first.Host.ID)}
-		if first.Plugin {
-			names = slices.Insert(names, 1, slug(filepath.Base(filepath.Dir(first.Folder))+"-"+wanted, "agent"))
-		}
-		g.name = freeName(names, func(name string) bool { return im.taken[name] })
-		im.taken[g.name] = true
-		g.note("renamed, as a different pack is called %q", wanted)
-	}
 }
 
 func (im *importer) planPack(g *group) {
@@ -267,7 +191,7 @@ func (im *importer) planUpdate(step *Step, g *group, stored, next *record) {
 		}
 		switch was, will := stored.Files[name], next.Files[name]; {
 		case now == will, isWanted && now == digest(wanted.content), was == will && (!im.Force || !isWanted), will == "" && now != was:
-		case now != was && !im.Force:
+		case now != was && !im.Force && (name != catalog.InstructionsFile || !im.wasExported(g, now)):
 			edited = append(edited, name)
 		default:
 			step.edits = append(step.edits, edit{file: wanted, path: name, remove: !isWanted})
@@ -282,6 +206,11 @@ func (im *importer) planUpdate(step *Step, g *group, stored, next *record) {
 	case step.edits == nil:
 		step.Action, step.Notes = Unchanged, nil
 	}
+}
+
+// wasExported reports whether export put these instructions into the group's source, so that the edit there builds on them.
+func (im *importer) wasExported(g *group, instructions string) bool {
+	return instructions != "" && im.exports.Files[g.agents[0].origin.Path].Body == instructions
 }
 
 func overlay(below, above map[string]string) map[string]string {

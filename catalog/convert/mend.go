@@ -83,6 +83,9 @@ func (e *entry) valid() string {
 		}
 	}
 	value, gap := first, " "
+	if len(e.lines) > 1 && slices.Contains([]string{"|", "|-", "|+", ">", ">-", ">+"}, first) { // a block that is badly indented
+		value = ""
+	}
 	if e.prose {
 		gap = "\n"
 	}

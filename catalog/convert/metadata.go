@@ -1,14 +1,10 @@
 package convert
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/fields"
@@ -24,33 +20,15 @@ const (
 
 func limitOf(key string) int { return fields.Agent.Child(key).MaxLength }
 
-// slug turns any text into a valid name, or "" if it has no Latin letter or digit. One that would start with a digit gets the noun first.
-func slug(text, noun string) string {
-	text = strings.NewReplacer("c#", "csharp", "f#", "fsharp", "++", "pp", "ß", "ss", "'", "").Replace(strings.ToLower(text))
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsMark(r) {
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(text))
-	name := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
-	if name != "" && name[0] < 'a' {
-		name = noun + "-" + name
-	}
-	return withSuffix(name, "")
-}
-
-// withSuffix shortens a name as far as it must to end in suffix.
-func withSuffix(name, suffix string) string {
-	return strings.TrimRight(name[:min(len(name), limitOf("name")-len(suffix))], "-") + suffix
-}
-
 // deriveMetadata fills agent.json, but for the name, and says what did not fit.
 func deriveMetadata(a *agent) (metadata catalog.Metadata, notes []string) {
-	description := a.header.scalar("description")
+	description := a.header.description()
 	if source.IsBlank(description) {
 		description = summary(a.body, a.name)
 		notes = append(notes, "it has no description, so one is taken from its text")
+	}
+	if read := a.header.scalar("description"); read != a.header.description() && !source.IsBlank(read) {
+		notes = append(notes, `YAML would cut the description at " #", so the whole line is taken`)
 	}
 	metadata.Description = shorten(description, limitOf("description"))
 	if length := utf8.RuneCountInString(strings.TrimSpace(description)); length > limitOf("description") {
@@ -93,27 +71,32 @@ func hostOnlyKeys(h *header) []string {
 	return h.keysBut(carried...)
 }
 
-func quoteAll(values []string) string {
-	const most = 8
-	var quoted []string
-	for _, value := range values[:min(len(values), most)] {
-		quoted = append(quoted, source.Quote(value))
-	}
-	if len(values) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(values)-most)
-	}
-	return strings.Join(quoted, ", ")
-}
-
-// listOf reads a list, or a text with commas, without repeats.
+// listOf reads a list, or a text of several names, without repeats.
 func listOf(value *syntax.Node) (names []string) {
 	seen := map[string]bool{"": true}
-	for _, name := range append(value.Strings(), fields.SplitTools(strings.Trim(value.Str(), "[]"))...) {
+	for _, name := range append(value.Strings(), splitNames(strings.Trim(value.Str(), "[]"))...) {
 		if name = strings.TrimSpace(name); !seen[name] {
 			names, seen[name] = append(names, name), true
 		}
 	}
 	return names
+}
+
+// splitNames splits at commas, or else at the spaces outside parentheses, as a skill's allowed-tools are written.
+func splitNames(text string) []string {
+	if names := fields.SplitTools(text); len(names) != 1 {
+		return names
+	}
+	depth := 0
+	return strings.FieldsFunc(text, func(r rune) bool {
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		return depth <= 0 && (r == ',' || source.IsSpace(r))
+	})
 }
 
 // toolsOf returns the tools to which an agent is limited, or nothing.
@@ -139,88 +122,4 @@ func toolsOf(host *hosts.Host, h *header) []string {
 		return nil
 	}
 	return allowed
-}
-
-// summary returns the first line of prose in a body, or else its first heading.
-func summary(body, name string) string {
-	heading := ""
-	for line := range strings.Lines(body) {
-		line = strings.TrimFunc(line, source.IsSpace)
-		if strings.HasPrefix(line, "```") {
-			break
-		}
-		if first, _ := utf8.DecodeRuneInString(line); unicode.IsLetter(first) {
-			return line
-		} else if first == '#' && source.IsBlank(heading) {
-			heading = strings.TrimFunc(strings.Trim(line, "#"), source.IsSpace)
-		}
-	}
-	return cmp.Or(heading, "Does the work of "+name+".")
-}
-
-// withoutExamples drops the sample dialogues that follow many descriptions.
-func withoutExamples(description string) string {
-	before, _, found := strings.Cut(description, "<example")
-	if !found {
-		return description
-	}
-	before = strings.TrimFunc(strings.ReplaceAll(before, `\n`, "\n"), source.IsSpace)
-	if parts := sentences(before); len(parts) > 1 && strings.HasSuffix(before, ":") { // "Examples:"
-		before = strings.Join(parts[:len(parts)-1], "")
-	}
-	if source.IsBlank(before) {
-		return description
-	}
-	return before
-}
-
-// sentences splits a text into parts that join to it again.
-func sentences(text string) (parts []string) {
-	start := 0
-	for i, r := range text {
-		end := i + utf8.RuneLen(r)
-		closes := strings.ContainsRune(".!?", r) && end < len(text) && (text[end] == ' ' || text[end] == '\n') &&
-			!strings.HasSuffix(text[:end], "e.g.") && !strings.HasSuffix(text[:end], "i.e.") && !strings.HasSuffix(text[:end], " vs.")
-		if (closes || strings.ContainsRune("。！？", r)) && end < len(text) {
-			parts, start = append(parts, text[start:end]), end
-		}
-	}
-	return append(parts, text[start:])
-}
-
-// occasions returns the sentences of a description that say when to use the agent, or else all of it.
-func occasions(description string) string {
-	const fewestWords = 8 // "Use PROACTIVELY for all such work." tells no agent from another
-	description = withoutExamples(description)
-	chosen := ""
-	for _, sentence := range sentences(description) {
-		first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(sentence)), " ")
-		if slices.Contains([]string{"use", "invoke", "call", "trigger", "triggers", "activate", "when", "ideal", "must"}, first) {
-			chosen += sentence
-		}
-	}
-	if len(strings.Fields(chosen)) < fewestWords {
-		return description
-	}
-	return chosen
-}
-
-// shorten cuts a text that is not blank to limit code points: after a sentence if that keeps enough, or else after a word.
-func shorten(text string, limit int) string {
-	if text = strings.TrimFunc(text, source.IsSpace); utf8.RuneCountInString(text) > limit {
-		text = strings.TrimFunc(withoutExamples(text), source.IsSpace)
-	}
-	runes := []rune(text)
-	if len(runes) <= limit {
-		return text
-	}
-	head := string(runes[:limit-1])
-	parts := sentences(head)
-	if whole := strings.Join(parts[:len(parts)-1], ""); len(whole) > len(head)/3 {
-		return whole
-	}
-	if space := strings.LastIndexAny(head, " \n"); space > len(head)/2 {
-		head = head[:space]
-	}
-	return head + "…"
 }

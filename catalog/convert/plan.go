@@ -82,6 +82,16 @@ func (p *Plan) add(action Action, path, detail string, edits ...edit) *Step {
 	return step
 }
 
+// refuseEscapes fails the steps that a link would lead out of the project, so that a dry run shows them too.
+func (p *Plan) refuseEscapes(files source.FS) *Plan {
+	for _, step := range p.Steps {
+		if (step.Action == Create || step.Action == Update) && !source.Within(files.RealPath(step.Path), p.home) {
+			*step = Step{Action: Fail, Path: step.Path, Detail: "it leads outside the project, so it is not written"}
+		}
+	}
+	return p
+}
+
 // Count returns the number of steps with one of the actions.
 func (p *Plan) Count(actions ...Action) (count int) {
 	for _, step := range p.Steps {

@@ -42,12 +42,17 @@ func checkEncoding(text string) error {
 	return nil
 }
 
-// readToCopy reads a file that belongs in the real folder home, unless it leads to one that may be private.
-func readToCopy(project catalog.Project, path, home string) (string, error) {
+// readGuarded reads a file that belongs in the real folder home, unless it leads to one that may be private.
+func readGuarded(project catalog.Project, path, home string) (string, error) {
 	target := project.FS.Resolve(path)
 	target.Link = target.Link || !source.Within(target.Real, home) // a folder on the way may be the link
 	if !project.MayServe(target, filepath.Base(path), home) {
 		return "", fmt.Errorf("it leads to %s, which may be private", source.Quote(source.Relative(project.Root, target.Real)))
 	}
 	return readBytes(project.FS, path)
+}
+
+// readToCopy is [readGuarded] for a source, whose links may lead anywhere in its repository.
+func readToCopy(from catalog.Project, path, home string) (string, error) {
+	return readGuarded(from.Project(from.RepositoryRoot()), path, home)
 }

@@ -39,6 +39,14 @@ type origin struct {
 	BlankBody *string `json:"blankBody,omitempty"` // a pack may have none, so it holds a stand-in
 }
 
+func (o *origin) header() (*header, error) {
+	h, err := parseHeader(hosts.ByID(o.Host), o.Header)
+	if err != nil {
+		return nil, fmt.Errorf("the header in its %s is unusable: %w", recordFile, err)
+	}
+	return h, nil
+}
+
 // ledger lists the files that export may replace.
 type ledger struct {
 	Version int                 `json:"version"`
@@ -49,6 +57,7 @@ type exported struct {
 	Host   string `json:"host"`
 	Pack   string `json:"pack"`
 	Digest string `json:"digest"`
+	Body   string `json:"body,omitempty"`  // the digest of the instructions, in a file that a pack was imported from
 	Found  bool   `json:"found,omitempty"` // it was there with the right content, so it is never removed
 }
 
@@ -69,7 +78,7 @@ func encodeJSON(value any) string {
 
 // readStored fills value from one of our files, and reports whether that exists.
 func readStored(project catalog.Project, path string, value any) (bool, error) {
-	text, err := readToCopy(project, path, project.FS.RealPath(filepath.Dir(path)))
+	text, err := readGuarded(project, path, project.FS.RealPath(filepath.Dir(path)))
 	if isMissing(err) {
 		return false, nil
 	}

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -28,18 +27,14 @@ func addServer(host *hosts.Host, text string) (string, error) {
 	if host == hosts.Codex {
 		return addTOMLServer(host.MCP.Key, text)
 	}
-	tree := syntax.ParseJSON(text)
-	if tree.Root.Kind == syntax.Invalid && tree.Root.Span.Start == len(text) { // blank, or only comments
-		text = endLine(text) + source.WithNewlines("{}\n", text)
-		tree = syntax.ParseJSON(text)
+	document, err := parseJSONC(text)
+	if err != nil {
+		return "", err
 	}
-	for _, problem := range tree.Problems {
-		// Several hosts take comments and trailing commas.
-		if problem.Message != "JSON has no comments" && problem.Span.In(text) != "," {
-			return "", fmt.Errorf("line %d: %s %s", lineOf(text, problem.Span.Start), problem.Statement(), problem.Advice())
-		}
+	if document.root.Kind == syntax.Invalid {
+		return addServer(host, endLine(text)+source.WithNewlines("{}\n", text))
 	}
-	object, member := tree.Root, jsonEntry(host.MCP)
+	object, member := document.root, jsonEntry(host.MCP)
 	servers := object.Get(host.MCP.Key)
 	if grouped := servers.Get("servers"); host == hosts.OpenCode && grouped.Is(syntax.Map) && grouped.Get("type") == nil {
 		servers = grouped // as OpenCode 2 has them
@@ -56,20 +51,7 @@ func addServer(host *hosts.Host, text string) (string, error) {
 	default:
 		object = servers
 	}
-	unit := "  "
-	if len(tree.Root.Members) > 0 {
-		unit = cmp.Or(source.Indent(text, tree.Root.Members[0].Key.Span.Start), unit)
-	}
-	return source.Apply(text, appendMember(text, object, member, unit)), nil
-}
-
-func lineOf(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
-
-func endLine(text string) string {
-	if text[source.Start(text):] == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + source.Newline(text)
+	return source.Apply(text, document.appendMember(object, member)), nil
 }
 
 // jsonEntry returns the lines of our member, with a tab for each level.
@@ -100,39 +82,6 @@ func hasServer(servers *syntax.Node) bool {
 			return strings.TrimSuffix(word[strings.LastIndexAny(word, `/\`)+1:], ".exe") == serverName
 		})
 	})
-}
-
-// appendMember adds a member after all else in an object, in the layout of its neighbours.
-func appendMember(text string, object *syntax.Node, lines []string, unit string) (edits []source.Edit) {
-	brace := object.Span.End - 1
-	at := len(strings.TrimRight(text[:brace], " \t\r\n"))
-	outer := source.Indent(text, object.Span.Start)
-	indent, comma := outer+unit, ""
-	if len(object.Members) > 0 {
-		last := object.Members[len(object.Members)-1]
-		after := syntax.ParseJSON("[0" + text[last.Value.Span.End:brace] + "]")
-		if slices.ContainsFunc(after.Problems, func(problem source.Problem) bool { return problem.Message != "JSON has no comments" }) {
-			comma = ","
-		} else {
-			edits = append(edits, source.Edit{Span: source.At(last.Value.Span.End), Text: ","})
-		}
-		if !strings.Contains(object.Span.In(text), "\n") {
-			return append(edits, source.Edit{Span: source.At(at), Text: " " + strings.ReplaceAll(strings.Join(lines, " "), "\t", "") + comma})
-		}
-		if source.LineStart(text, last.Key.Span.Start) > object.Span.Start {
-			indent = source.Indent(text, last.Key.Span.Start)
-		}
-	}
-	addition := ""
-	for _, line := range lines {
-		addition += "\n" + indent + strings.ReplaceAll(line, "\t", unit)
-	}
-	if addition += comma; strings.Contains(text[at:brace], "\n") {
-		at = source.LineEnd(text, at)
-	} else {
-		addition, at = addition+"\n"+outer, brace
-	}
-	return append(edits, source.Edit{Span: source.At(at), Text: source.WithNewlines(addition, text)})
 }
 
 func addTOMLServer(key, text string) (string, error) {

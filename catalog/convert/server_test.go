@@ -21,6 +21,8 @@ func TestAddServerOnlyInserts(t *testing.T) {
 			"{\n    \"servers\": {\n        \"a\": {}, /* , */\n        \"packls\": {\n            \"type\": \"stdio\",\n            \"command\": \"packls\",\n            \"args\": [\"mcp\"]\n        },\n    },\n}\n"},
 		{hosts.OpenCode, "{\n  \"mcp\": {}\n}\n", "{\n  \"mcp\": {\n    \"packls\": {\n      \"type\": \"local\",\n      \"command\": [\"packls\", \"mcp\"]\n    }\n  }\n}\n"},
 		{hosts.Claude, `{"mcpServers": {"compass": {"command": "/opt/packls", "args": ["mcp", "--follow-links"]}}}`, ""},
+		{hosts.Cursor, strings.Repeat("// a\n", 600) + `{"mcpServers": {"a": ["http://b/*", "\",}",],}}`,
+			strings.Repeat("// a\n", 600) + `{"mcpServers": {"a": ["http://b/*", "\",}",], ` + inline + `,}}`},
 		{hosts.Codex, "# mine\n[mcp_servers.a]\ncommand = 'a'", "# mine\n[mcp_servers.a]\ncommand = 'a'\n\n[mcp_servers.packls]\ncommand = \"packls\"\nargs = [\"mcp\"]\n"},
 		{hosts.Codex, "mcp_servers = { a = { command = 'a' } }\n", "mcp_servers = { packls = { command = \"packls\", args = [\"mcp\"] }, a = { command = 'a' } }\n"},
 		{hosts.Codex, "[mcp_servers.\"packls\"]\ncommand = 'mine'\n", ""},
@@ -42,7 +44,7 @@ func TestAddServerOnlyInserts(t *testing.T) {
 }
 
 func TestAddServerRefusesWhatItCannotRead(t *testing.T) {
-	for _, text := range []string{`{"mcpServers": {`, `[]`, `{"mcpServers": []}`, `{'a': 1}`, `{} /* open`} {
+	for _, text := range []string{`{"mcpServers": {`, `[]`, `{"mcpServers": []}`, `{'a': 1}`, `{} /* open`, "{ # no\n}", `{,}`, `{"a": 1,,}`, `{"a":,}`} {
 		if got, err := addServer(hosts.Claude, text); err == nil {
 			t.Errorf("%q becomes %q", text, got)
 		}

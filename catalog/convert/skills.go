@@ -37,7 +37,13 @@ func (im *importer) readSkills(c copier, dir string, names []string) *bundle {
 	var origins, places []string
 	for _, folder := range source.Names(entries) {
 		origin := filepath.Join(dir, folder, catalog.SkillFile)
-		if folder[0] == '.' || names != nil && !slices.Contains(names, folder) || c.from.FS.Resolve(origin).Kind == source.Missing {
+		if folder[0] == '.' || names != nil && !slices.Contains(names, folder) {
+			continue
+		}
+		if c.from.FS.Resolve(origin).Kind == source.Missing {
+			if c.from.FS.Resolve(filepath.Dir(origin)).Kind == source.Dir {
+				c.note("the folder %s has no %s, so it is not copied as a skill", source.Quote(path.Join(catalog.SkillsDir, folder)), catalog.SkillFile)
+			}
 			continue
 		}
 		name := freeName([]string{cmp.Or(slug(folder, "skill"), "skill")}, func(name string) bool {
@@ -67,7 +73,7 @@ func (im *importer) readSkills(c copier, dir string, names []string) *bundle {
 
 // loadableSkill returns a SKILL.md with no more changes to its frontmatter than a pack needs.
 func (c copier) loadableSkill(origin, name string) (string, error) {
-	text, err := readToCopy(c.from.Project(c.from.RepositoryRoot()), origin, c.home)
+	text, err := readToCopy(c.from, origin, c.home)
 	if err = cmp.Or(err, checkEncoding(text)); err != nil {
 		return "", err
 	}
@@ -107,18 +113,4 @@ func exactFences(head string) string {
 		out.WriteString(line)
 	}
 	return out.String()
-}
-
-// freeName returns the first of the names that is not taken, or else the first with a number.
-func freeName(names []string, taken func(string) bool) string {
-	for _, name := range names {
-		if name != "" && !taken(name) {
-			return name
-		}
-	}
-	for number := 2; ; number++ {
-		if name := withSuffix(names[0], fmt.Sprint("-", number)); !taken(name) {
-			return name
-		}
-	}
 }

@@ -37,7 +37,7 @@ func Init(project catalog.Project, forHosts []*hosts.Host) *Plan {
 			step.Notes = append(step.Notes, fmt.Sprintf("%s reads %s; put the line @%s there so that it sees the bootstrap", host.Title, host.Chain, chainFile))
 		}
 	}
-	return plan
+	return plan.refuseEscapes(project.FS)
 }
 
 // change plans an edit of a text file, which need not exist yet.

@@ -29,7 +29,7 @@ Exit status: 1 if some files could not be imported, 2 if none could.`,
 		},
 	}
 	dryRun := dryRunFlag(command)
-	force := command.Flags().Bool("force", false, "also replace what you edited in packs that were imported before")
+	force := command.Flags().Bool("force", false, "also replace what you edited in packs that were imported before, and import edited exports")
 	command.RunE = func(_ *cobra.Command, arguments []string) error {
 		job, err := newPlanJob(*dryRun)
 		if err != nil {

@@ -40,12 +40,8 @@ server to that host's project configuration. All else in those files stays, and 
 		if err != nil {
 			return err
 		}
-		plan := convert.Init(job.here, chosen)
-		if err := job.run(plan, true); err != nil {
+		if err := job.runWhole(convert.Init(job.here, chosen)); err != nil {
 			return err
-		}
-		if plan.Count(convert.Fail) > 0 {
-			return exitFailure
 		}
 		if !*dryRun && len(job.here.Slots()) == 0 {
 			note("Next: `packls new NAME` starts a pack, and `packls import .` makes packs of the agents that you have.")

@@ -36,11 +36,8 @@ func newCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := job.run(plan, true); err != nil {
+		if err := job.runWhole(plan); err != nil {
 			return err
-		}
-		if plan.Count(convert.Fail) > 0 {
-			return exitFailure
 		}
 		if !hadCatalog {
 			note("%s", initAdvice)

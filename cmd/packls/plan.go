@@ -81,6 +81,15 @@ func (j *planJob) run(plan *convert.Plan, all bool) (err error) {
 	return err
 }
 
+// runWhole is [planJob.run] for a plan that has not done its job unless every step succeeds.
+func (j *planJob) runWhole(plan *convert.Plan) error {
+	err := j.run(plan, true)
+	if err == nil && plan.Count(convert.Fail) > 0 {
+		return exitFailure
+	}
+	return err
+}
+
 // summarise counts the steps of a plan, each of which concerns one noun.
 func (j *planJob) summarise(plan *convert.Plan, noun string) {
 	var parts []string
