@@ -87,7 +87,7 @@ func FuzzAnyGlobs(f *testing.F) {
 				if v.Example != nil {
 					verifyDecision(t, list, *v.Example)
 				}
-				agent := scope.Agent{Label: value}.WithImplied()
+				agent := scope.Agent{Origin: scope.Subagent, Depth: 1, Label: value, ParentSession: scope.SomeParent}
 				if key == scope.Cwd {
 					agent = scope.Agent{Cwd: value}
 				}

@@ -33,10 +33,10 @@ type Agent struct {
 	Seeded        bool   `json:"isSeeded,omitempty"`
 }
 
-// WithImplied completes an agent that a user gave in part. An origin, a depth
+// withImplied completes an agent that a user gave in part. An origin, a depth
 // or a label makes it a subagent, whose missing origin, depth and parent
 // session become [Subagent], 1 and [SomeParent]. A depth of 0 counts as missing.
-func (a Agent) WithImplied() Agent {
+func (a Agent) withImplied() Agent {
 	if a.Origin != "" || a.Depth > 0 || a.Label != "" {
 		a.Origin = cmp.Or(a.Origin, Subagent)
 		a.Depth = cmp.Or(a.Depth, 1)
@@ -48,7 +48,7 @@ func (a Agent) WithImplied() Agent {
 // Complete returns the agent with its implied facts, or why no such agent
 // can exist. A depth that the user gave stays, even if it is 0.
 func (a Agent) Complete(depthGiven bool) (Agent, error) {
-	whole := a.WithImplied()
+	whole := a.withImplied()
 	if depthGiven && a.Depth == 0 && whole.Depth > 0 {
 		return whole, errors.New("depth 0 is a top-level agent, which has no origin and no label")
 	}

@@ -22,7 +22,7 @@ func TestDecide(t *testing.T) {
 		{Cwd: `C:\works`, Seeded: true}: {Policy: Report, Rule: 2, Misses: []Miss{noLabel, noOrigin}},
 		{Cwd: `C:\work`}:                {Policy: Keep, Rule: DefaultRule, Misses: []Miss{noLabel, noOrigin, {1, "isSeeded is false, not true"}}},
 	} {
-		if got := list.Decide(agent.WithImplied()); !reflect.DeepEqual(got, want) {
+		if got := list.Decide(agent.withImplied()); !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v: got %+v, want %+v", agent, got, want)
 		}
 	}

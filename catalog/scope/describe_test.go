@@ -6,7 +6,7 @@ import (
 )
 
 func TestDescriptions(t *testing.T) {
-	agent := Agent{Label: "it's", Cwd: `C:\work`, Seeded: true}.WithImplied()
+	agent := Agent{Label: "it's", Cwd: `C:\work`, Seeded: true}.withImplied()
 	bell := Agent{Preset: "a\a'"}
 	for _, test := range [][2]string{
 		{Condition{Key: Label, Text: "a-*"}.Describe(), `label matches "a-*"`},

@@ -77,7 +77,7 @@ func TestVerdictForALabelledAgent(t *testing.T) {
 		got := "unknown"
 		if config, err := file.Active(0); err != nil {
 			got = err.Error()
-		} else if verdict := config.List.Decide(Agent{Label: "lint"}.WithImplied()); !verdict.Unknown {
+		} else if verdict := config.List.Decide(Agent{Label: "lint"}.withImplied()); !verdict.Unknown {
 			got = string(verdict.Policy)
 		}
 		if got != want {
