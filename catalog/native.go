@@ -2,14 +2,11 @@ package catalog
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/packls/packls/catalog/fields"
 	"github.com/packls/packls/catalog/hosts"
 	"github.com/packls/packls/catalog/source"
-	"github.com/packls/packls/catalog/syntax"
 )
 
 // AgentFile is a file in a folder from which a host loads agents.
@@ -127,69 +124,4 @@ func (p Project) loadNative(ref Ref) Document {
 	header := p.nativeHeader(ref)
 	p.parseMarkdown(&header.Document, ref.Path, header.body)
 	return header.Document
-}
-
-func (p Project) agentHeader(ref Ref) nativeHeader {
-	effect := ref.Host.Title + " may skip the agent"
-	file, _ := p.AgentAt(ref.Path)
-	document := p.readAny(ref.Path, effect)
-	if document.Text != nil && file.IsNotes(document.Content()) {
-		return nativeHeader{Document: Document{Text: document.Text, Broken: true}}
-	}
-	body := document.parseFrontmatter(ref.Host.Fields, true, hosts.Stem(ref.Path), effect)
-	document.settleAgentProblems(file, effect)
-	document.checkBodyLimit(ref.Host, body)
-	return nativeHeader{document, body}
-}
-
-// settleAgentProblems applies what a table of fields cannot say.
-func (d *Document) settleAgentProblems(file AgentFile, effect string) {
-	value := d.Value()
-	remote := file.Host == hosts.Gemini && (value.Is(syntax.List) || value.Get("kind").Str() == "remote")
-	optional := remote || file.Host == hosts.Copilot && value.Get("target").Str() == "vscode"
-	d.Problems = slices.DeleteFunc(d.Problems, func(problem source.Problem) bool {
-		return problem.Code == "unknown-field" && hosts.IsKey(problem.Span.In(d.Content())) ||
-			problem.Code == "missing-field" && optional || problem.Code == "invalid-field" && remote
-	})
-	// A plugin's agent loads under defaults.
-	confirmed := !file.Host.Fields.Child("description").Assumed && !file.Plugin
-	for i := range d.Problems {
-		switch problem := &d.Problems[i]; {
-		case problem.Code == "missing-field" || problem.Code == "missing-frontmatter":
-			problem.Severity, problem.Effect = source.Warning, effect
-			if confirmed {
-				problem.Severity = ""
-			}
-		case problem.Code == "invalid-field" && d.inOptionalKey(problem.Span.Start):
-			problem.Severity, problem.Effect = source.Warning, "" // hosts add values often
-		}
-	}
-}
-
-func (d *Document) inOptionalKey(offset int) bool {
-	return slices.ContainsFunc(d.Value().Members, func(member syntax.Member) bool {
-		field := d.Fields.Child(member.Key.Text)
-		return field != nil && !field.Required && member.Key.Span.Start <= offset && offset <= member.Value.Span.End
-	})
-}
-
-// checkBodyLimit applies Copilot's limit, which holds on github.com and not in editors.
-func (d *Document) checkBodyLimit(host *hosts.Host, body int) {
-	text, target := d.Content(), d.Value().Get("target").Str()
-	if d.Broken || host.MaxBody == 0 || len(text)-body <= host.MaxBody || target == "vscode" {
-		return
-	}
-	length := utf8.RuneCountInString(strings.TrimSpace(strings.ReplaceAll(text[body:], "\r\n", "\n")))
-	if length <= host.MaxBody {
-		return
-	}
-	problem := source.Problem{
-		Code: "file-too-large", Span: source.FirstLine(text), Effect: "the agent may not work on github.com",
-		Message: "The instructions have " + source.Count(length, "character") + " but the limit of " + host.Title + " is " + source.Number(host.MaxBody),
-		Remedy:  "Shorten them, or add `target: vscode` if the agent is for editors only",
-	}
-	if target != "github-copilot" {
-		problem.Severity = source.Warning
-	}
-	d.Problems = append(d.Problems, problem)
 }
