@@ -189,6 +189,9 @@ func TestBadLinesAndPanicsEndNothing(t *testing.T) {
 	s := &server{Options: Options{Log: slog.New(slog.DiscardHandler)}, turns: make(chan struct{}, 1)}
 	s.tools = append(compassTools().tools, &tool{name: "panic", output: reflect.TypeFor[listing](), run: func(*call) (any, *failure) { panic("BODY") }})
 	requests := []struct{ method, params, want string }{
+		{"ping", `{}`, `"result":{}`},
+		{"tools/list", `{}`, `"name":"list_agents"`},
+		{"initialize", `{"protocolVersion": "1999", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}`, `"protocolVersion":"2025-11-25"`},
 		{"initialize", `{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}`, `"protocolVersion":"2025-06-18"`},
 		{"tools/call", `{"name": "panic"}`, `"error":"internal_error"`},
 		{"tools/call", `{"name": "list_agents"}`, `"error":"invalid_project_root"`},
@@ -197,7 +200,6 @@ func TestBadLinesAndPanicsEndNothing(t *testing.T) {
 		{"tools/call", `{"name": "nothing"}`, `"code":-32602`},
 		{"resources/list", `{}`, `"code":-32601`},
 		{"prompts/list", `{}`, `"code":-32601`},
-		{"ping", `{}`, `"result":{}`},
 	}
 	in := strings.Repeat("x", maxMessage+1) + "\n"
 	for id, request := range requests {

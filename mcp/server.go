@@ -4,7 +4,6 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +36,12 @@ type toolSet struct {
 	tools        []*tool
 }
 
+// handshakeVersions are echoed by initialize; a request for another gets the first. Later versions have no handshake.
+var handshakeVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"}
+
 type server struct {
 	Options
+	hello sdk.InitializeResult
 	tools []*tool
 	turns chan struct{} // bounds the calls that hold a catalog in memory at once
 }
@@ -57,19 +60,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 func (s *server) serve(ctx context.Context, transport *lines, instructions string) error {
-	protocol := sdk.NewServer(&sdk.Implementation{Name: "packls", Version: s.Version}, &sdk.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
-	})
-	protocol.AddReceivingMiddleware(s.intercept)
-
-	// As in Compass, a client that skips the handshake is served all the same.
-	var session sdk.ServerSessionOptions
-	if first := transport.peek(); first != nil && strings.Contains(first.Method, "/") && first.IsCall() &&
-		!bytes.Contains(first.Params, []byte("io.modelcontextprotocol/protocolVersion")) {
-		session.State = &sdk.ServerSessionState{InitializeParams: &sdk.InitializeParams{ProtocolVersion: "2025-11-25"}, InitializedParams: &sdk.InitializedParams{}}
+	s.hello = sdk.InitializeResult{
+		ServerInfo: &sdk.Implementation{Name: "packls", Version: s.Version}, Instructions: instructions,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}}, ProtocolVersion: handshakeVersions[0],
 	}
-	connection, err := protocol.Connect(ctx, transport, &session)
+	protocol := sdk.NewServer(s.hello.ServerInfo, &sdk.ServerOptions{Instructions: instructions, Capabilities: s.hello.Capabilities})
+	protocol.AddReceivingMiddleware(s.intercept)
+	// As in Compass, a client that skips the handshake is served all the same, so the session starts as if it had been made.
+	connection, err := protocol.Connect(ctx, transport, &sdk.ServerSessionOptions{
+		State: &sdk.ServerSessionState{InitializeParams: &sdk.InitializeParams{ProtocolVersion: handshakeVersions[0]}},
+	})
 	if err == nil {
 		err = connection.Wait()
 	}
@@ -85,6 +85,13 @@ func (s *server) intercept(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
 			return s.callTool(ctx, call.Params)
+		}
+		if params, ok := request.GetParams().(*sdk.InitializeParams); ok && params != nil {
+			hello := s.hello
+			if slices.Contains(handshakeVersions, params.ProtocolVersion) {
+				hello.ProtocolVersion = params.ProtocolVersion
+			}
+			return &hello, nil
 		}
 		if family, _, _ := strings.Cut(method, "/"); slices.Contains([]string{"resources", "prompts", "completion", "logging"}, family) {
 			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("packls has no %s", family)}

@@ -20,9 +20,8 @@ const maxMessage = 32 << 20
 // lines carries one message a line. The SDK's own transport ends the
 // connection at a bad line, and drops pending replies when the input closes.
 type lines struct {
-	in     *bufio.Reader
-	log    *slog.Logger
-	peeked []jsonrpc.Message
+	in  *bufio.Reader
+	log *slog.Logger
 
 	mu         sync.Mutex
 	out        io.Writer
@@ -48,23 +47,8 @@ func (l *lines) Close() error {
 	return nil
 }
 
-// peek returns the first request without taking it, or nil if there is none.
-func (l *lines) peek() *jsonrpc.Request {
+func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
 	message, err := l.next()
-	if err != nil {
-		return nil
-	}
-	l.peeked = append(l.peeked, message)
-	request, _ := message.(*jsonrpc.Request)
-	return request
-}
-
-func (l *lines) Read(context.Context) (message jsonrpc.Message, err error) {
-	if len(l.peeked) > 0 {
-		message, l.peeked = l.peeked[0], nil
-	} else {
-		message, err = l.next()
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// A subscription is answered only when it ends, so nothing may wait for it.
