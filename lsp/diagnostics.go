@@ -149,8 +149,12 @@ func (s *server) checkWorkspace() {
 // publish is called with s.publishing held.
 func (s *server) publish(path string, next publication, version protocol.Optional[int32], evenIfSame bool) {
 	last := s.published[path]
-	if s.shutDown.Load() || s.ctx.Err() != nil || !evenIfSame && (len(last.items)+len(next.items) == 0 || reflect.DeepEqual(last.items, next.items)) {
+	if s.shutDown.Load() || s.ctx.Err() != nil || !evenIfSame && (len(last.items)+len(next.items) == 0 || reflect.DeepEqual(last, next)) {
 		return
+	}
+	// A client may take another spelling of a URI for another file.
+	if len(last.items) > 0 && last.uri != next.uri {
+		s.push(&protocol.PublishDiagnosticsParams{URI: last.uri})
 	}
 	if s.published == nil {
 		s.published = map[string]publication{}
@@ -158,7 +162,10 @@ func (s *server) publish(path string, next publication, version protocol.Optiona
 	if s.published[path] = next; len(next.items) == 0 {
 		delete(s.published, path)
 	}
-	params := &protocol.PublishDiagnosticsParams{URI: next.uri, Version: version, Diagnostics: next.items}
+	s.push(&protocol.PublishDiagnosticsParams{URI: next.uri, Version: version, Diagnostics: next.items})
+}
+
+func (s *server) push(params *protocol.PublishDiagnosticsParams) {
 	if err := s.conn.Notify(s.ctx, protocol.MethodTextDocumentPublishDiagnostics, params); err != nil {
 		s.logf("cannot publish diagnostics: %v", err)
 	}

@@ -33,7 +33,7 @@ func TestChangesApplyInOrder(t *testing.T) {
 		return object{"start": object{"line": line, "character": from}, "end": object{"line": line, "character": to}}
 	}
 	c.notify("textDocument/didChange", object{"textDocument": object{"uri": c.uri(instructions), "version": 2}, "contentChanges": []object{
-		{"text": "🍞 tail\r\n"}, {"range": at(0, 2, 999), "text": "\n[a]("}, {"range": at(1, 4, 4), "text": "x)"}, {"range": at(7, 0, 0), "text": "end"},
+		{"range": nil, "text": "🍞 tail\r\n"}, {"range": at(0, 2, 999), "text": "\n[a]("}, {"range": at(1, 4, 4), "text": "x)"}, {"range": at(7, 0, 0), "text": "end"},
 	}})
 	c.texts[instructions] = "🍞\n[a](x)\r\nend"
 	var last int
@@ -171,6 +171,8 @@ func TestTheClientsSpellingIsKept(t *testing.T) {
 	c := connect(t, real+"/a+b @c")
 	c.initialize(pushing, object{"rootUri": c.uri("")})
 	c.awaitCodes(instructions, "broken-link")
+	c.open(instructions)
+	c.await("a clearing under the first spelling, and a push under the second", func() bool { return c.pushes[instructions] == 3 })
 	c.openAs(metadata, "{")
 	c.awaitCodes(metadata, "json-syntax")
 	c.await("the URI as sent", func() bool {

@@ -19,7 +19,7 @@ func (s *server) notified(method string, params []byte) error {
 	case protocol.MethodTextDocumentDidOpen:
 		return noting(params, decodeLoosely, s.didOpen)
 	case protocol.MethodTextDocumentDidChange:
-		return noting(params, decodeParams, s.didChange)
+		return noting(params, decodeLoosely, s.didChange)
 	case protocol.MethodTextDocumentDidSave:
 		return noting(params, decodeParams, s.didSave)
 	case protocol.MethodTextDocumentDidClose:
@@ -88,8 +88,17 @@ func (s *server) didOpen(params *didOpenParams) error {
 	return nil
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
-	path, ok := pathOf(params.TextDocument.URI)
+// didChangeParams takes a null range for none. The library's type reads it as the start of the text.
+type didChangeParams struct {
+	didOpenParams
+	ContentChanges []struct {
+		Range *protocol.Range
+		Text  string
+	}
+}
+
+func (s *server) didChange(params *didChangeParams) error {
+	path, ok := pathOf(uri.URI(params.TextDocument.URI))
 	now := s.current.Load()
 	if !ok {
 		return nil
@@ -99,13 +108,11 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 	edited := *now.buffers[path]
 	edited.version = params.TextDocument.Version
 	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			edited.text = source.NewBuffer(change.Text)
-		case *protocol.TextDocumentContentChangePartial:
-			start, end := now.offset(edited.text, change.Range.Start), now.offset(edited.text, change.Range.End)
-			edited.text = source.NewBuffer(edited.text.Content[:min(start, end)] + change.Text + edited.text.Content[max(start, end):])
+		start, end := 0, len(edited.text.Content)
+		if change.Range != nil {
+			start, end = now.offset(edited.text, change.Range.Start), now.offset(edited.text, change.Range.End)
 		}
+		edited.text = source.NewBuffer(edited.text.Content[:min(start, end)] + change.Text + edited.text.Content[max(start, end):])
 	}
 	s.change(func(next *view) { next.setBuffer(path, &edited) })
 	return nil
