@@ -20,16 +20,16 @@ type directive struct {
 	alone   bool // the comment names no other code
 }
 
-// Comments returns the YAML and HTML comments of a document.
-func Comments(document *catalog.Document) []source.Span {
-	var comments []source.Span
+// comments returns the YAML and HTML comments of a document.
+func comments(document *catalog.Document) []source.Span {
+	var spans []source.Span
 	if document.Data != nil && !document.Data.JSON {
-		comments = syntax.YAMLComments(document.Content(), document.DataSpan, document.Value())
+		spans = syntax.YAMLComments(document.Content(), document.DataSpan, document.Value())
 	}
 	if document.Markdown != nil {
-		comments = append(comments, document.Markdown.Comments...)
+		spans = append(spans, document.Markdown.Comments...)
 	}
-	return comments
+	return spans
 }
 
 // maxDirectives bounds the work, which is directives times findings.
@@ -40,7 +40,7 @@ func directives(document *catalog.Document) (found []directive) {
 	if !strings.Contains(text, IgnoreMarker) {
 		return nil
 	}
-	for _, comment := range Comments(document) {
+	for _, comment := range comments(document) {
 		inner := strings.TrimSuffix(comment.In(text), "-->")
 		rest, ok := strings.CutPrefix(strings.TrimLeft(inner, "#<!- \t\r\n"), IgnoreMarker)
 		if !ok || len(found) >= maxDirectives {
@@ -54,8 +54,7 @@ func directives(document *catalog.Document) (found []directive) {
 			found = append(found, base)
 		}
 		for i, code := range codes {
-			if i > 0 && !strings.Contains(code, "-") {
-				found[len(found)-1].alone = false
+			if i > 0 && !strings.Contains(strings.Trim(code, "-"), "-") {
 				break // a reason without its dashes
 			}
 			at += strings.Index(text[at:], code)
@@ -78,8 +77,10 @@ func coverage(document *catalog.Document, comment source.Span) source.Span {
 	for first < len(text) && passedOver(content(first)) {
 		first = source.NextLine(text, first)
 	}
-	covers := source.Span{Start: source.LineStart(text, comment.Start), End: source.LineEnd(text, first)}
+	covers := source.Span{Start: comment.Start, End: source.LineEnd(text, first)}
 	depth, isKey := len(source.Indent(text, first)), inYAML && !strings.HasPrefix(content(first), "- ")
+	// A comment cannot stand between rows, so one above a table's header covers them all.
+	isTable := !inYAML && strings.HasPrefix(content(first), "|") && strings.HasPrefix(strings.TrimLeft(content(source.NextLine(text, first)), "|: "), "-")
 	if document.Markdown != nil && !inYAML {
 		for _, block := range document.Markdown.CodeBlocks {
 			if first <= block.Start && block.Start < covers.End {
@@ -92,7 +93,8 @@ func coverage(document *catalog.Document, comment source.Span) source.Span {
 		if passedOver(line) {
 			continue
 		}
-		if indent < depth || indent == depth && (!isKey || !strings.HasPrefix(line, "- ")) {
+		inTable := isTable && line[0] == '|' && source.NextLine(text, covers.End) == next
+		if !inTable && (indent < depth || indent == depth && (!isKey || !strings.HasPrefix(line, "- "))) {
 			break
 		}
 		covers.End = max(covers.End, source.LineEnd(text, next))
@@ -105,6 +107,15 @@ func (r *Runner) suppress(document *catalog.Document, findings []Finding) []Find
 	all, text := directives(document), document.Content()
 	if len(all) == 0 {
 		return findings
+	}
+	for i, directive := range all {
+		// At the end of a line that has such a finding, the comment is meant for that line.
+		own := source.Span{Start: source.LineStart(text, directive.comment.Start), End: directive.comment.Start}
+		if own.End > own.Start && slices.ContainsFunc(findings, func(finding Finding) bool {
+			return own.Touches(finding.Span.Start) && finding.Code == directive.code.In(text)
+		}) {
+			all[i].covers = own
+		}
 	}
 	used := make([]bool, len(all))
 	findings = slices.DeleteFunc(findings, func(finding Finding) (covered bool) {
@@ -142,35 +153,4 @@ func (r *Runner) unused(directive directive, text string) source.Problem {
 		problem.Fixes = append(problem.Fixes, source.Replace("Remove the comment", false, source.WholeLines(text, directive.comment), "")...)
 	}
 	return problem
-}
-
-// IgnoreEdit returns the edit that suppresses a finding with a comment, if its place can take one.
-func IgnoreEdit(document *catalog.Document, finding Finding) (source.Edit, bool) {
-	text, at := document.Content(), finding.Span.Start
-	comment := "<!-- " + IgnoreMarker + " " + finding.Code + " -->"
-	switch {
-	case document.Broken || finding.Code == UnusedIgnore || finding.Code == TooManyFindings:
-		return source.Edit{}, false
-	case document.Data != nil && !document.Data.JSON && document.DataSpan.Start <= at && at < document.DataSpan.End:
-		comment = "# " + IgnoreMarker + " " + finding.Code
-		document.Value().Walk(func(node *syntax.Node) {
-			// Inside a text of several lines the comment would be part of the text.
-			if node.Kind == syntax.String && node.Span.Touches(at) {
-				at = node.Span.Start
-			}
-		})
-	case document.Markdown != nil && at >= document.Markdown.Span.Start:
-		for _, block := range document.Markdown.CodeBlocks {
-			if block.Start <= at && at < block.End {
-				at = block.Start
-			}
-		}
-	default:
-		return source.Edit{}, false
-	}
-	indent := source.Indent(text, at)
-	if comment[0] == '<' && catalog.Inside(document.Markdown.CodeBlocks, at) && !strings.ContainsAny(text[at:at+1], "`~") {
-		indent = "" // or the comment would join the indented code
-	}
-	return source.Edit{Span: source.At(source.LineStart(text, at)), Text: indent + comment + source.Newline(text)}, true
 }

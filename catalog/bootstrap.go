@@ -38,7 +38,7 @@ func AddBootstrap(text string) source.Edit {
 
 // Bootstrap is a passage that tells agents of the catalog, in any wording.
 type Bootstrap struct {
-	Span    source.Span // from the first to the last line that names the catalog or its tools
+	Span    source.Span // from the line that names the catalog to that of the last step
 	Lists   bool        // it tells agents to look at what is on offer
 	Fetches bool        // it tells them to get a pack
 }
@@ -47,34 +47,27 @@ type Bootstrap struct {
 func (b Bootstrap) Complete() bool { return b.Lists && b.Fetches }
 
 var (
-	namesCatalog = lazyPattern(`(?i)list_agents|fetch_agent_instructions|(?:^|[^.\w/-])compass\b|\bpackls mcp\b|\b(?:instruction|agent) packs?\b|\bpack catalog`)
+	namesCatalog = lazyPattern(`(?i)list_agents|fetch_agent_instructions|\bcompass\b|\bpackls mcp\b|\b(?:instruction|agent) packs?\b|\bpack catalog`)
 	saysList     = lazyPattern(`(?i)list_agents|\b(?:list|choos|pick|select|consult|brows|discover|ask|quer|look|find|check)`)
 	saysFetch    = lazyPattern(`(?i)fetch|\b(?:load|retriev|get|pull|obtain|request|follow|appl[yi])`)
 	aboutPacks   = lazyPattern(`(?i)list_agents|fetch_agent_instructions|\b(?:packs?|agents?|catalog(?:ue)?|mcp|instructions|tasks?)\b`)
+	// Half a bootstrap needs surer signs than a whole one: "Compass" is also a database tool, and ".compass" a folder.
+	meantAsOne = lazyPattern(`(?i)list_agents|fetch_agent_instructions|(?:^|[^.])\bcompass\b.*\b(?:packs?|catalog)|\b(?:packs?|catalog).*[^.]\bcompass\b`)
+	isEnglish  = lazyPattern(`(?i)\b(?:the|and|to|with|any|call|use|before|of|is|it|them)\b`)
 )
 
 // FindBootstrap returns the most complete bootstrap in a text.
 func FindBootstrap(text string) (best Bootstrap, ok bool) {
-	// A section that names the catalog is the context for its steps.
-	for start := 0; start < len(text); {
-		end := len(text)
-		if length := strings.Index(text[start:], "\n#"); length >= 0 {
-			end = start + length + 1
+	for start := source.Start(text); start < len(text); {
+		// A section that names the catalog is the context for its steps. If its heading does, so are its subsections.
+		end, heading := sectionEnd(text, start), text[start:source.LineEnd(text, start)]
+		if level := len(heading) - len(strings.TrimLeft(heading, "#")); level > 0 && mayNameCatalog(heading) {
+			for end < len(text) && strings.HasPrefix(text[end:], heading[:level]+"#") {
+				end = sectionEnd(text, end)
+			}
 		}
-		section, offset := text[start:end], start
-		start = end
-		if folded := strings.ToLower(section); !strings.Contains(folded, "compass") && !strings.Contains(folded, "pack") && !strings.Contains(folded, "_agent") {
-			continue
-		}
-		names := namesCatalog().FindAllStringIndex(section, -1)
-		if names == nil || !aboutPacks().MatchString(section) {
-			continue
-		}
-		passage := Bootstrap{
-			Span:  source.Span{Start: source.LineStart(text, offset+names[0][1]), End: source.LineEnd(text, offset+names[len(names)-1][1])},
-			Lists: saysList().MatchString(section), Fetches: saysFetch().MatchString(section),
-		}
-		switch {
+		passage := bootstrapIn(text, source.Span{Start: start, End: end})
+		switch start = end; {
 		case passage.Complete():
 			return passage, true
 		case !passage.Lists && !passage.Fetches:
@@ -82,9 +75,50 @@ func FindBootstrap(text string) (best Bootstrap, ok bool) {
 			best, ok = passage, true
 		default: // the steps may stand under separate headings
 			best = Bootstrap{source.Span{Start: best.Span.Start, End: passage.Span.End}, best.Lists || passage.Lists, best.Fetches || passage.Fetches}
+			if best.Complete() {
+				return best, true
+			}
 		}
 	}
 	return best, ok
+}
+
+func sectionEnd(text string, start int) int {
+	if length := strings.Index(text[start:], "\n#"); length >= 0 {
+		return start + length + 1
+	}
+	return len(text)
+}
+
+// mayNameCatalog spares most text the slower patterns.
+func mayNameCatalog(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "compass") || strings.Contains(text, "pack") || strings.Contains(text, "_agent")
+}
+
+func bootstrapIn(text string, span source.Span) Bootstrap {
+	section := span.In(text)
+	if !mayNameCatalog(section) {
+		return Bootstrap{}
+	}
+	name := namesCatalog().FindStringIndex(section)
+	if name == nil || !aboutPacks().MatchString(section) {
+		return Bootstrap{}
+	}
+	list, fetch := saysList().FindStringIndex(section), saysFetch().FindStringIndex(section)
+	passage := Bootstrap{Lists: list != nil, Fetches: fetch != nil}
+	end := slices.Max(slices.Concat(name, list, fetch))
+	for _, tool := range []string{"list_agents", "fetch_agent_instructions"} {
+		end = max(end, strings.Index(section, tool))
+	}
+	passage.Span = source.Span{Start: source.LineStart(text, span.Start+name[1]), End: source.LineEnd(text, span.Start+end)}
+	switch {
+	case !isEnglish().MatchString(section) && !strings.Contains(section, "_agent"):
+		passage.Lists, passage.Fetches = true, true // its steps cannot be told
+	case !passage.Complete() && !meantAsOne().MatchString(section):
+		return Bootstrap{}
+	}
+	return passage
 }
 
 // Chain returns the chain of an agent that works in the project's root.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,8 +12,9 @@ import (
 
 // found is what a walk met.
 type found struct {
-	roots []string // directories with a .compass entry
-	files []string // outside packs, and worth a closer look
+	roots  []string // directories with a .compass entry
+	files  []string // outside packs, and worth a closer look
+	strays bool     // it met an agent.json outside any .compass
 }
 
 func scan(fs source.FS, top, dir string) found {
@@ -24,6 +26,7 @@ func scan(fs source.FS, top, dir string) found {
 		var children []string
 		for _, entry := range entries {
 			isDir := entry.Kind == source.Dir
+			result.strays = result.strays || entry.Name == MetadataFile
 			if isDir && inCatalog || !isDir && entry.Name != DirName && !worthClassifying(entry.Name) {
 				continue
 			}
@@ -40,6 +43,7 @@ func scan(fs source.FS, top, dir string) found {
 		for _, child := range source.Map(children, func(child string) found { return scan(fs, top, child) }) {
 			result.roots = append(result.roots, child.roots...)
 			result.files = append(result.files, child.files...)
+			result.strays = result.strays || child.strays
 		}
 		return result
 	})
@@ -58,7 +62,9 @@ func (s Snapshot) walk() (all found) {
 		}
 		below := scan(s.FS, ignoreTop(s.FS, folder), folder)
 		all.roots = append(append(all.roots, below.roots...), nearest(s.FS, folder, DirName))
-		all.files = append(all.files, below.files...)
+		if all.files = append(all.files, below.files...); below.strays {
+			all.roots = append(all.roots, s.rootsAround(folder)...)
+		}
 	}
 	if s.from != "" {
 		all.roots = append(all.roots, nearest(s.FS, s.from, DirName))
@@ -66,6 +72,15 @@ func (s Snapshot) walk() (all found) {
 	slices.Sort(all.roots)
 	all.roots = slices.DeleteFunc(slices.Compact(all.roots), func(root string) bool { return root == "" })
 	return all
+}
+
+// rootsAround returns the projects that might reference a catalog at dir: those
+// of its repository, or else those below the working directory if it lies there.
+func (s Snapshot) rootsAround(dir string) []string {
+	if top := cmp.Or(nearest(s.FS, dir, ".git"), s.fromAbove(dir)); top != "" {
+		return scan(s.FS, top, top).roots
+	}
+	return nil
 }
 
 // enclosingRoot returns the directory whose .compass is or holds path, or "".
@@ -158,7 +173,11 @@ func (s Snapshot) overlaps(dir string) bool {
 }
 
 func (p Project) catalogFiles(dir string, own bool) []Ref {
-	inside := slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.Parent != dir })
+	var ignored ignorePatterns
+	if folder := p.folderOf(dir); folder != "" {
+		ignored = ignorePatternsIn(p.FS, ignoreTop(p.FS, folder), dir)
+	}
+	inside := slices.DeleteFunc(slices.Clone(p.Slots()), func(slot Slot) bool { return slot.Parent != dir || ignored.skip(slot.Dir(), true) })
 	refs := slices.Concat(source.Map(inside, p.PackFiles)...)
 	entries, _ := p.FS.List(dir)
 	for _, entry := range entries {

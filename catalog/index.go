@@ -130,6 +130,7 @@ func (w *indexWalk) follow(config *Document, entry *syntax.Node) {
 		listed = ReferenceProblem{filepath.Base(path), path, "catalog_cycle", append(slices.Clone(w.chain), target.Real)}
 		shown.Code, shown.Message = "catalog-cycle", source.Quote(entry.Text)+" leads back to a catalog that is already being read"
 		shown.Effect, shown.Remedy = "it is skipped", "Remove the entry"
+		w.showCycleAtHome(config, target.Real)
 	case w.seen[real]:
 		return
 	case len(w.index.Catalogs) > maxReferenced:
@@ -141,6 +142,20 @@ func (w *indexWalk) follow(config *Document, entry *syntax.Node) {
 	}
 	w.index.Problems = append(w.index.Problems, listed)
 	config.add("", shown)
+}
+
+// showCycleAtHome marks the project's own entry when the one that closes the
+// circle is in another .compass, which is checked only as its own project's.
+func (w *indexWalk) showCycleAtHome(closing *Document, target string) {
+	home := w.index.Catalogs[0]
+	if len(w.chain) < 2 || target != home.Path || filepath.Base(filepath.Dir(closing.Path)) != DirName {
+		return
+	}
+	via := w.index.Catalogs[slices.IndexFunc(w.index.Catalogs, func(catalog *Catalog) bool { return catalog.Path == w.chain[1] })].Via
+	home.config.add("", source.Problem{
+		Code: "catalog-cycle", Span: via.Span, Message: "This catalog leads back here through its own references",
+		Effect: "every listing reports a problem", Remedy: "Remove one entry of the circle",
+	})
 }
 
 // Slots returns the pack candidates of all catalogs in the order of a listing, hidden ones included.

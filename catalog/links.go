@@ -22,6 +22,7 @@ type LinkTarget struct {
 
 var (
 	hasScheme  = lazyPattern(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+	lineSuffix = lazyPattern(`:\d+(?:[:-]\d+)?$`) // as in main.go:12
 	isTemplate = lazyPattern(`[{}<>$*|]|^~|^\[|^@|^\.\.\.$|^…$|%[A-Z_]{3,}%`)
 )
 
@@ -33,6 +34,9 @@ func (p Project) ResolveLink(from Ref, destination string) (LinkTarget, bool) {
 	}
 	written, fragment, _ := strings.Cut(destination, "#")
 	written, _, _ = strings.Cut(written, "?")
+	if strings.Contains(written, ":") {
+		written = lineSuffix().ReplaceAllString(written, "")
+	}
 	target := LinkTarget{Written: unescape(written), Fragment: unescape(fragment), Base: filepath.Dir(from.Path), Path: from.Path, Exists: true}
 	if written == "" {
 		return target, !isTemplate().MatchString(fragment)

@@ -45,6 +45,10 @@ func (s Snapshot) locateReferenced(real string) (Ref, bool) {
 	if above := nearest(s.FS, dir, DirName); above != "" {
 		roots = append(roots, above)
 	}
+	if pack, _, _ := strings.Cut(source.Relative(dir, real), "/"); depth > 1 && s.FS.Resolve(filepath.Join(dir, pack, MetadataFile)).Kind != source.Missing {
+		roots = append(roots, s.rootsAround(dir)...)
+	}
+	slices.Sort(roots)
 	// As in Files, a project whose own catalog it is comes before those that reference it.
 	for _, own := range []bool{true, false} {
 		for _, root := range roots {

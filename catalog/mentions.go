@@ -49,8 +49,9 @@ const quotes = "\"'`"
 var (
 	toolName      = lazyPattern(`^fetch_(?:(?:agent|skill)_instructions|(?:resource|script)_path)\b`)
 	namedArgument = lazyPattern(`\b(name|agentName|skillName|resourceName|scriptName)\b([` + quotes + `]?)(\s*[:=]\s*|\s+(?:set to |of |is )?)([` + quotes + `]{0,2})([\w.-]*[A-Za-z0-9])([` + quotes + `]?)`)
+	nextBlock     = lazyPattern(`\n(?:[-*+#|]|\d+[.)])`)
 	positional    = lazyPattern(`^\(\s*["']([\w.-]+)["'](?:\s*,\s*["']([\w.-]+)["'])?\s*\)`)
-	placeholder   = lazyPattern(`^(?:(?:my|your|some|the|example|other|chosen|selected|assigned)-)?(?:(?:pack|agent|skill|resource|script|file)-?)?(?:name)?$|^[A-Z_]+$|^(?:foo|bar|x|example|string)$`)
+	placeholder   = lazyPattern(`^(?i:(?:(?:my|your|some|the|example|other|chosen|selected|assigned)[-_]?)?(?:(?:pack|agent|skill|resource|script|file)[-_]?)?(?:name)?)$|^[A-Z_]+$|^(?:foo|bar|x|example|string)$`)
 )
 
 func findMentions(text string, markdown *syntax.Markdown) []Mention {
@@ -115,6 +116,9 @@ func callMentions(text, tool string, start int) (mentions []Mention) {
 	}
 	for _, stop := range stops {
 		window, _, _ = strings.Cut(window, stop)
+	}
+	if next := nextBlock().FindStringIndex(window); next != nil {
+		window = window[:next[0]]
 	}
 	for _, match := range namedArgument().FindAllStringSubmatchIndex(window, -1) {
 		part := func(i int) string { return window[match[2*i]:match[2*i+1]] }

@@ -92,7 +92,7 @@ func convertFix(base string, finding analysis.Finding, fix source.Fix) Fix {
 		converted.Edits = append(converted.Edits, Edit{rangeOf(source.Location{Text: finding.Text, Span: edit.Span}), edit.Text})
 	}
 	for _, file := range fix.Creates {
-		converted.Creates = append(converted.Creates, NewFile{source.Relative(base, file.Path), file.Content})
+		converted.Creates = append(converted.Creates, NewFile{source.Redact(source.Relative(base, file.Path)), source.Redact(file.Content)})
 	}
 	return converted
 }

@@ -3,11 +3,13 @@ package rules
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 const shortBootstrap = "Before any task, call `list_agents`, then fetch the pack that fits with `fetch_agent_instructions`.\n"
@@ -123,11 +125,31 @@ func findBootstrap(project catalog.Project) placedBootstrap {
 		if found.home == "" && filepath.Dir(file.Path) == project.Root {
 			found.home = found.chain[i].Path
 		}
-		if passage, ok := catalog.FindBootstrap(file.Text.Content); ok && (found.file < 0 || passage.Complete() && !found.Complete()) {
+		if passage, ok := bootstrapOf(project, file); ok && (found.file < 0 || passage.Complete() && !found.Complete()) {
 			found.Bootstrap, found.file = passage, i
 		}
 	}
 	return found
+}
+
+var importLine = lazyPattern(`(?m)(?:^|[\s\x{FEFF}])@([\w./-]+\.md)\b`)
+
+// bootstrapOf also follows the @path lines with which Claude Code pulls in other files.
+func bootstrapOf(project catalog.Project, file scope.ChainFile) (catalog.Bootstrap, bool) {
+	text := file.Text.Content
+	passage, ok := catalog.FindBootstrap(text)
+	if passage.Complete() || !strings.Contains(text, "@") {
+		return passage, ok
+	}
+	for _, match := range importLine().FindAllStringSubmatchIndex(text, 50) {
+		if imported, err := project.FS.Read(project.FS.Resolve(filepath.Join(filepath.Dir(file.Path), text[match[2]:match[3]])), syntax.MaxMarkdown); err == nil {
+			if inner, _ := catalog.FindBootstrap(imported.Content); inner.Complete() {
+				inner.Span = source.LineAt(text, match[2])
+				return inner, true
+			}
+		}
+	}
+	return passage, ok
 }
 
 func writeBootstrap(document *catalog.Document) []source.Fix {

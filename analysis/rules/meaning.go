@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 func isFiller(word string) bool {
@@ -25,18 +26,20 @@ func isDirection(word string) bool {
 
 // meaning reduces a text to the words that can tell it from another.
 func meaning(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r != '+' && r != '#' && (unicode.IsPunct(r) || unicode.IsSpace(r) || r < unicode.MaxASCII && unicode.IsSymbol(r))
-	})
+	words := splitWords(strings.ToLower(text))
 	var kept []string
-	direction := ""
+	direction := "" // holds for all the words up to the next one
 	for i, word := range words {
 		switch {
 		case isFiller(word) && (word != "a" || i < len(words)-1): // as in "variant A"
+		case i > 0 && words[i-1] == "this" && (word == "pack" || word == "agent" || word == "skill"):
 		case isDirection(word) && (word != "to" || len(kept) > 0):
+			if i == 0 || !isDirection(words[i-1]) {
+				direction = ""
+			}
 			direction += word + " "
 		case word != "to":
-			kept, direction = append(kept, direction+stem(word)), ""
+			kept = append(kept, direction+stem(word))
 		}
 	}
 	if kept = append(kept, direction); len(kept) == 1 {
@@ -44,6 +47,23 @@ func meaning(text string) string {
 	}
 	slices.Sort(kept)
 	return strings.Join(slices.Compact(kept), "|")
+}
+
+// splitWords keeps C++, C#, 3.2 and < whole.
+func splitWords(text string) (words []string) {
+	isDigit := func(at int) bool { return at >= 0 && at < len(text) && unicode.IsDigit(rune(text[at])) }
+	start := 0
+	for at, r := range text + " " {
+		breaks := unicode.IsPunct(r) || unicode.IsSpace(r) || r < unicode.MaxASCII && unicode.IsSymbol(r)
+		if !breaks || strings.ContainsRune("+#<>", r) || r == '.' && isDigit(at-1) && isDigit(at+1) {
+			continue
+		}
+		if at > start {
+			words = append(words, text[start:at])
+		}
+		start = at + utf8.RuneLen(r)
+	}
+	return words
 }
 
 func stem(word string) string {

@@ -49,7 +49,7 @@ func sentences(text string) (found []string) {
 }
 
 // choosingAdvice matches what may follow "Never" and its kin when they are about the pack itself.
-var choosingAdvice = lazyPattern(`^(?:to )?(?:be )?(?:(?:use|used|choose|pick|select|invoke|call|load|fetch|prefer|run|consult|trigger|activate|apply)(?: (?:this|it|me|for|when|if|on|in|with|before|after|unless|proactively|as|instead|first|at|during|whenever|an? .*model|opus|sonnet|haiku)\b|$)|(?:for|when|if|on|in|before|after|a|an|the|needed|relevant|applicable|available|confuse|delegate)\b)`)
+var choosingAdvice = lazyPattern(`^(?:to )?(?:be )?(?:(?:use|used|choose|pick|select|invoke|call|load|fetch|prefer|run|consult|trigger|activate|apply)(?: (?:this|it|me|for|when|if|on|in|with|before|after|unless|proactively|as|instead|first|at|during|whenever|to|outside|inside|without|alone|.*models?|opus|sonnet|haiku)\b|$)|(?:for|when|if|on|in|before|after|a|an|the|needed|relevant|applicable|available|up to date|ready|confuse|delegate)\b)`)
 
 func isOrder(sentence string) bool {
 	for _, opener := range []string{"never ", "always ", "do not ", "don't ", "don’t ", "you must not ", "you must ", "you should ", "make sure ", "be sure to "} {

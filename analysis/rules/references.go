@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog"
@@ -27,6 +28,9 @@ var unknownReference = &analysis.Rule{
 			referent := pass.Project.ResolveMention(document.Ref, mention)
 			meant := source.Nearest(mention.Name, referent.Others)
 			undecided := mention.Noun != catalog.PackNoun && referent.Pack.Name == "" && referent.Others == nil
+			// The pack may be in a catalog that is not loaded, which has its own finding.
+			undecided = undecided || mention.Noun == catalog.PackNoun && meant == "" && slices.ContainsFunc(pass.Project.Index().Problems,
+				func(problem catalog.ReferenceProblem) bool { return problem.Chain == nil })
 			if referent.Path != "" || undecided || meant == "" && !mention.Certain {
 				continue
 			}

@@ -81,7 +81,8 @@ func (f secretFormat) search(found []Secret, text string, within Span) []Secret 
 		}
 		start := next + index
 		next = start + len(f.prefix)
-		if start > 0 && isAlphanumeric(text[start-1]) && (start < 2 || text[start-2] != '\\') {
+		afterEscape := start >= 2 && text[start-2] == '\\' || start >= 3 && text[start-3] == '%'
+		if start > 0 && isAlphanumeric(text[start-1]) && !afterEscape {
 			continue
 		}
 		rest := text[next:min(within.End, next+longestSecret)]
@@ -113,6 +114,11 @@ func isPlaceholder(body string) bool {
 		}
 	}
 	if distinct < 8 || steps*3 > len(body)*2 {
+		return true
+	}
+	// As in REPLACE_WITH_REAL_TOKEN.
+	oneCase := body == strings.ToLower(body) || body == strings.ToUpper(body)
+	if oneCase && strings.ContainsAny(body, "_-") && !strings.ContainsAny(body, "0123456789") {
 		return true
 	}
 	// A long key holds short words by chance.

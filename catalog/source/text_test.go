@@ -68,6 +68,7 @@ func TestSecrets(t *testing.T) {
 	for text, kind := range map[string]string{
 		"ghp_" + random:                             "GitHub token",
 		`"a\nglpat-` + random[:20] + `"`:            "GitLab token",
+		"?t%3Dghp_" + random:                        "GitHub token",
 		"AKIA" + "Q3ZK7TJ2WMXB5RLC":                 "AWS access key",
 		"sk-ant-api03-" + random + random:           "Anthropic key",
 		"sk-proj-" + random + random:                "OpenAI key",
@@ -75,7 +76,7 @@ func TestSecrets(t *testing.T) {
 		"-----BEGIN " + "PRIVATE KEY-----\r\n" + random + random + "\r\nAb3=\r\n-----END": "private key",
 
 		"ghp_" + strings.Repeat("x", 36): "", "ghp_abcdefghijklmnopqrstuvwxyz0123456789": "", "AKIAIOSFODNN7EXAMPLE": "",
-		"task-" + random + random[:12]: "", "ghp_" + random[:20]: "", "-----BEGIN PUBLIC KEY-----\n" + random + random: "",
+		"glpat-REPLACE_WITH_REAL_TOKEN": "", "task-" + random + random[:12]: "", "ghp_" + random[:20]: "", "-----BEGIN PUBLIC KEY-----\n" + random + random: "",
 	} {
 		got := ""
 		for _, secret := range Secrets(text) {

@@ -43,6 +43,16 @@ func (p *jsonParser) slip(span source.Span, message, remedy string, fixes []sour
 }
 
 func (p *jsonParser) fail(span source.Span, message, remedy string) {
+	if p.lost {
+		return
+	}
+	line := source.LineStart(p.text, span.Start)
+	// What was taken for a slip on this line may have been misread.
+	for i := len(p.problems) - 1; i >= 0 && p.problems[i].Span.Start >= line; i-- {
+		for j := range p.problems[i].Fixes {
+			p.problems[i].Fixes[j].Safe = false
+		}
+	}
 	p.slip(span, message, remedy, nil)
 	p.lost = true
 }

@@ -52,6 +52,7 @@ func (p *jsonParser) wronglyQuoted() *Node {
 		name = "single"
 	}
 	edits := []source.Edit{{Span: source.Span{Start: start, End: start + size}, Text: `"`}}
+	nested := 0 // curly quotes that are open within the text
 	for p.at += size; !p.atEnd() && p.peek() != '\n' && p.peek() != '\r' && len(edits) < maxProblems; {
 		r, width := utf8.DecodeRuneInString(p.text[p.at:])
 		here := source.Span{Start: p.at, End: p.at + width}
@@ -62,6 +63,10 @@ func (p *jsonParser) wronglyQuoted() *Node {
 			p.at++
 		case r == '\\' && (p.peek() == '\\' || p.peek() == '"'):
 			p.at++
+		case r == opener && r != '"' && r != '\'' && strings.HasSuffix(p.text[:here.Start], " "):
+			nested++
+		case nested > 0 && r > utf8.RuneSelf && strings.ContainsRune(closers, r):
+			nested--
 		case strings.ContainsRune(closers, r) && p.atStringEnd():
 			span := source.Span{Start: start, End: p.at}
 			edits = append(edits, source.Edit{Span: here, Text: `"`})

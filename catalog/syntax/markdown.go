@@ -93,6 +93,7 @@ func ParseMarkdown(text string, start int) *Markdown {
 			}
 		}
 	}
+	w.maskTags()
 	walk(markdownParser().Parse(w.input), w.visit)
 	for _, definition := range w.definitions {
 		// "[Note]: important" is a sentence, unless something refers to it.
@@ -122,6 +123,7 @@ type markdownWalker struct {
 	definitions []Link
 	used        map[string]bool
 	slugs       map[string]int
+	inCode      bool // between <code> and </code>
 }
 
 func (w *markdownWalker) span(start, stop int) source.Span {
@@ -131,6 +133,8 @@ func (w *markdownWalker) span(start, stop int) source.Span {
 
 func (w *markdownWalker) visit(node ast.Node) {
 	switch node := node.(type) {
+	case *ast.Paragraph:
+		w.inCode = false
 	case *ast.Link:
 		w.link(node.Destination, node.Reference != nil)
 	case *ast.Image:
@@ -150,7 +154,11 @@ func (w *markdownWalker) visit(node ast.Node) {
 		w.codeBlock(node)
 	case *ast.RawHTML:
 		if parts := node.Value.Indices(); len(parts) > 0 {
-			w.html(w.span(parts[0].Start, parts[len(parts)-1].Stop))
+			span := w.span(parts[0].Start, parts[len(parts)-1].Stop)
+			if tag := span.In(w.text); strings.HasPrefix(tag, "<code") || tag == "</code>" {
+				w.inCode = tag != "</code>"
+			}
+			w.html(span)
 		}
 	case *ast.HTMLBlock:
 		if lines := node.Value.Segments(); len(lines) > 0 {
@@ -172,7 +180,7 @@ func (w *markdownWalker) link(destination mdtext.SingleLineValue, byReference bo
 			w.used = map[string]bool{}
 		}
 		w.used[destination.Value(w.input)] = true
-	} else if link, ok := w.destination(destination); ok {
+	} else if link, ok := w.destination(destination); ok && !w.inCode {
 		w.Links = append(w.Links, link)
 	}
 }
@@ -242,24 +250,5 @@ func (w *markdownWalker) codeBlock(node *ast.CodeBlock) {
 	// A closing fence is no line of the block, so it would be left over.
 	if node.CodeBlockKind == ast.CodeBlockKindFenced && w.Span.End == len(w.text) && source.IsBlank(w.text[end:]) {
 		w.OpenFence = opening
-	}
-}
-
-var htmlAnchor = lazyPattern(`(?i)\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))`)
-
-func (w *markdownWalker) html(span source.Span) {
-	for at := span.Start; at < span.End; {
-		markup, rest, isComment := strings.Cut(w.text[at:span.End], "<!--")
-		if strings.Contains(markup, "=") {
-			for _, match := range htmlAnchor().FindAllStringSubmatch(markup, -1) {
-				w.Anchors = append(w.Anchors, Anchor{source.At(at), match[1] + match[2] + match[3]})
-			}
-		}
-		if !isComment {
-			return
-		}
-		_, after, _ := strings.Cut(rest, "-->")
-		w.Comments = append(w.Comments, source.Span{Start: at + len(markup), End: span.End - len(after)})
-		at = span.End - len(after)
 	}
 }

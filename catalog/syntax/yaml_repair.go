@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	keyedLine = lazyPattern(`^([ \t]*(?:- +)*)([\w$][\w.$-]*|"[^"]*"|'[^']*'):(?:[ \t]+|$)`)
-	anchor    = lazyPattern(`[\s\[{,]&([\w-]+)`)
-	itemLine  = lazyPattern(`^([ \t]*)(?:- +)+`)
+	keyedLine           = lazyPattern(`^([ \t]*(?:- +)*)([\w$][\w.$-]*|"[^"]*"|'[^']*'):(?:[ \t]+|$)`)
+	anchor              = lazyPattern(`[\s\[{,]&([\w-]+)`)
+	blockHeaderThenText = lazyPattern(`^[|>][+-]? `)
+	itemLine            = lazyPattern(`^([ \t]*)(?:- +)+`)
 )
 
 // repair reports a load error and masks its cause. It returns false if it can mask nothing more.
@@ -37,7 +38,7 @@ func (p *yamlParser) repair(err error) bool {
 		p.fail(p.wordAt(at), fmt.Sprintf("Values nest deeper than the limit of %d levels", maxDepth), "Flatten them")
 		return false
 	}
-	if p.joinSurrogates(failure, at) || p.repairValue(at) || p.repairFlowToken(failure, at, context) {
+	if p.joinSurrogates(failure, at) || p.repairNoBreakSpace() || p.repairValue(at) || p.repairFlowToken(failure, at, context) {
 		return true
 	}
 	// These errors surface later than their cause.
@@ -59,8 +60,8 @@ func (p *yamlParser) explain(failure *yaml.LoadError, at int) {
 		p.fail(source.Span{Start: start, End: start + len(source.Indent(p.text, at))}, "YAML cannot be indented with tabs", "Indent with spaces")
 	case strings.Contains(failure.ContextMsg, "simple key"):
 		p.fail(span, "This line is not a key with a value", `Put ": " after the key, or indent the line if it continues the one above`)
-	case strings.Contains(failure.ContextMsg, "quoted scalar") && strings.Contains(failure.Message, "escape"):
-		p.fail(span, "A backslash in double quotes starts an escape, and this is none", "Use single quotes, or double the backslash")
+	case strings.Contains(failure.ContextMsg, "quoted scalar") && (strings.Contains(failure.Message, "escape") || strings.Contains(failure.Message, "hex")):
+		p.fail(p.wordAt(max(strings.LastIndexByte(p.text[:min(at+1, len(p.text))], '\\'), p.start)), "A backslash in double quotes starts an escape, and this is none", "Use single quotes, or double the backslash")
 	case strings.Contains(failure.ContextMsg, "quoted scalar"):
 		p.fail(span, "This quote is never closed", "Close it")
 	case strings.Contains(failure.ContextMsg, "flow"):
@@ -122,6 +123,22 @@ func (p *yamlParser) joinSurrogates(failure *yaml.LoadError, at int) bool {
 	return changed
 }
 
+var keyThenNoBreakSpace = lazyPattern(`(?m)^[ -]*[\w-]+:(\x{A0})`)
+
+// repairNoBreakSpace handles what text pasted from a web page often has after a colon.
+func (p *yamlParser) repairNoBreakSpace() bool {
+	match := keyThenNoBreakSpace().FindStringSubmatchIndex(p.text[p.start:])
+	if match == nil {
+		return false
+	}
+	span := source.Span{Start: p.start + match[2], End: p.start + match[3]}
+	p.report(source.Problem{
+		Span: span, Message: "YAML does not take U+00A0 as the space after a colon", Remedy: "Replace it with an ordinary space",
+		Fixes: source.Replace("Replace with an ordinary space", true, span, " "),
+	})
+	return p.mask(span, ' ')
+}
+
 // repairValue handles a value in block layout that is prose without its quotes.
 func (p *yamlParser) repairValue(at int) bool {
 	line := source.LineAt(p.text, min(at, len(p.text)))
@@ -161,10 +178,10 @@ func (p *yamlParser) valueOn(line source.Span) (key string, value source.Span, o
 		}
 		value.End = end
 	}
-	// "#12" is part of a sentence, while "# note" on the last line is a comment.
+	// "#12" and "the # of lines" are part of a description. After a finished sentence or a gap, "# note" is a comment.
 	lastLine := max(source.LineStart(p.text, value.End), value.Start)
-	if comment := strings.Index(p.text[lastLine:value.End], " # "); comment >= 0 {
-		value.End = lastLine + comment
+	if before, _, found := strings.Cut(p.text[lastLine:value.End], " # "); found && (key != "description" || strings.TrimRight(before, ".!?。 ") != before) {
+		value.End = lastLine + len(before)
 	}
 	value.End = value.Start + len(strings.TrimRight(value.In(p.text), " \t"))
 	return key, value, value.End > value.Start
@@ -190,7 +207,8 @@ func (p *yamlParser) quoteProse(key string, value source.Span) bool {
 		cause = `starts with "*", which YAML reads as an alias`
 	case strings.ContainsRune("@`%,", rune(raw[0])), strings.HasPrefix(raw, "- "),
 		strings.ContainsRune("|>", rune(raw[0])) && strings.Trim(strings.Split(first, " #")[0], "|>+-0123456789 \t") != "":
-		cause = `starts with "` + raw[:1] + `", which YAML reserves`
+		// In "> Some text" the text may belong on the next line.
+		cause, safe = `starts with "`+raw[:1]+`", which YAML reserves`, !blockHeaderThenText().MatchString(raw)
 	case strings.ContainsRune("[{|>&", rune(raw[0])) || raw[0] == '!' && !strings.HasPrefix(raw, "!!js "), colon < 0:
 		return false
 	case raw[0] == '!':

@@ -48,6 +48,9 @@ func (c *check) fix(diffOnly bool) (failures error) {
 
 func printDiff(path, before, after string) error {
 	diff := udiff.Unified("a/"+path, "b/"+path, source.Redact(before), source.Redact(after))
+	if diff != udiff.Unified("a/"+path, "b/"+path, before, after) {
+		note("A secret in %s is masked, so its diff will not apply; use --fix.", path)
+	}
 	// Piped, the diff stays exact so that it applies.
 	if isTerminal(os.Stdout) {
 		lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(diff), "\n")
