@@ -74,11 +74,11 @@ func (p Project) Pack(slot Slot) *Pack {
 		case pack.bodyEscapes:
 			metadataFault = PathEscape
 		case pack.body.Kind == source.Missing:
-			bodyFault = MissingInstructions
+			bodyFault = missingInstructions
 		case pack.body.Kind != source.Regular:
 			bodyFault = Unreadable
 		case pack.body.Size > MaxInstructions:
-			bodyFault = TooLarge
+			bodyFault = tooLarge
 		}
 		pack.Fault = cmp.Or(slot.Fault, metadataFault, bodyFault)
 		return pack
@@ -146,7 +146,7 @@ func (p Project) loadMetadata(pack *Pack) (fault Fault) {
 	switch {
 	case target.Kind == source.Missing:
 		document.Broken = true
-		return MissingMetadata
+		return missingMetadata
 	case !p.MayServe(target, MetadataFile, pack.Real):
 		*document = escapingFile(MetadataFile)
 		return PathEscape
@@ -164,7 +164,7 @@ func (p Project) loadMetadata(pack *Pack) (fault Fault) {
 // verdict finishes the checks on the metadata of a pack or skill.
 func (d *Document) verdict(slot Slot, effect string) (fault Fault) {
 	if len(d.Problems) > 0 {
-		fault = InvalidMetadata
+		fault = invalidMetadata
 	}
 	if !fields.ValidName(slot.Name) {
 		// The folder's name is the one cause, and is reported as such.
@@ -172,7 +172,7 @@ func (d *Document) verdict(slot Slot, effect string) (fault Fault) {
 			d.Problems = slices.DeleteFunc(d.Problems, func(problem source.Problem) bool { return problem.Code == "invalid-name" })
 		}
 	} else if !d.checkName(slot.Name, effect) {
-		fault = cmp.Or(fault, NameMismatch)
+		fault = cmp.Or(fault, nameMismatch)
 	}
 	for i, problem := range d.Problems {
 		if problem.Code == "invalid-name" && fields.ValidName(slot.Name) && !strings.ContainsAny(problem.Span.In(d.Content())[:1], "|>*") {
@@ -222,5 +222,5 @@ func (d *Document) checkBody(start int, effect string) Fault {
 		problem.Span, problem.Message = source.LineAt(text, d.DataSpan.End), "Nothing follows the frontmatter"
 	}
 	d.add(effect, problem)
-	return EmptyInstructions
+	return emptyInstructions
 }

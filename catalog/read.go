@@ -24,7 +24,7 @@ func (p Project) read(target source.Target, limit int, effect string) (Document,
 	case errors.Is(err, source.ErrTooLarge):
 		fault := Unreadable
 		if limit == MaxInstructions {
-			fault = TooLarge
+			fault = tooLarge
 		}
 		return broken(nil, source.Problem{
 			Code: "file-too-large", Effect: effect, Remedy: "Shorten it, or move parts into other files",
@@ -35,7 +35,7 @@ func (p Project) read(target source.Target, limit int, effect string) (Document,
 	}
 	if problem := source.EncodingProblem(text.Content); problem != nil {
 		problem.Effect = effect
-		return broken(text, *problem), InvalidEncoding
+		return broken(text, *problem), invalidEncoding
 	}
 	if source.LooksWide(text.Content) {
 		// It is valid UTF-8 by accident, so what to make of it is up to the parser.

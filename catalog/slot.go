@@ -19,13 +19,13 @@ const (
 	PathEscape          Fault = "path_escape"
 	Unknown             Fault = "unknown"
 	Unreadable          Fault = "unreadable"
-	MissingMetadata     Fault = "missing_metadata"
-	InvalidEncoding     Fault = "invalid_encoding"
-	InvalidMetadata     Fault = "invalid_metadata"
-	NameMismatch        Fault = "name_mismatch"
-	MissingInstructions Fault = "missing_instructions"
-	TooLarge            Fault = "instructions_too_large"
-	EmptyInstructions   Fault = "empty_instructions"
+	missingMetadata     Fault = "missing_metadata"
+	invalidEncoding     Fault = "invalid_encoding"
+	invalidMetadata     Fault = "invalid_metadata"
+	nameMismatch        Fault = "name_mismatch"
+	missingInstructions Fault = "missing_instructions"
+	tooLarge            Fault = "instructions_too_large"
+	emptyInstructions   Fault = "empty_instructions"
 )
 
 // Slot is a directory entry that may be a pack or a skill, with what its name alone decides.

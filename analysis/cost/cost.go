@@ -21,13 +21,13 @@ type Pack struct {
 	Skills  []Entry // the body of each skill that loads
 }
 
-// Listing returns the tokens of a pack's entry in the listing.
-func Listing(pack *catalog.Pack) int { return Tokens(pack.Metadata.ListingEntry()) }
+// listingTokens returns the tokens of a pack's entry in the listing.
+func listingTokens(pack *catalog.Pack) int { return Tokens(pack.Metadata.ListingEntry()) }
 
 // OfPack counts as much of a pack as can be read.
 func OfPack(project catalog.Project, slot catalog.Slot) Pack {
 	pack := project.Pack(slot)
-	counted := Pack{Listing: Listing(pack)}
+	counted := Pack{Listing: listingTokens(pack)}
 	if instructions := project.PackFile(slot, catalog.KindInstructions); instructions != nil {
 		counted.Fetch = OfBody(project, instructions.Ref)
 	}

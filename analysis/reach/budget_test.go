@@ -82,7 +82,7 @@ func tooComplex(verdicts []Verdict) (count int) {
 
 func TestLongListIsSettled(t *testing.T) {
 	list := ordinary(2000)
-	for i, v := range Check(list) {
+	for i, v := range checkOne(list) {
 		if v.Kind == TooComplex {
 			t.Fatalf("rule %d is too complex", i)
 		}
@@ -101,7 +101,7 @@ func TestLongListIsSettled(t *testing.T) {
 
 func TestManySimilarInfixesAreSettled(t *testing.T) {
 	list := parse(generate(2000, func(i int) string { return fmt.Sprintf("cwd=*/services/svc-%d/*", i) })...)
-	if i := slices.IndexFunc(Check(list), func(v Verdict) bool { return v.Kind != Fine }); i >= 0 {
+	if i := slices.IndexFunc(checkOne(list), func(v Verdict) bool { return v.Kind != Fine }); i >= 0 {
 		t.Errorf("rule %d is not fine", i)
 	}
 }
@@ -109,7 +109,7 @@ func TestManySimilarInfixesAreSettled(t *testing.T) {
 func TestOneHardRuleCostsOnlyItself(t *testing.T) {
 	hard := len(knot()) - 1
 	list := parse(append(knot(), "omit origin=subagent", "report label=a", "keep cwdPrefix=/srv")...)
-	verdicts := Check(list)
+	verdicts := checkOne(list)
 	for i, want := range []Kind{TooComplex, Fine, Shadowed, LateException} {
 		if got := verdicts[hard+i].Kind; got != want {
 			t.Errorf("rule %d has kind %d, want %d", hard+i, got, want)
@@ -118,7 +118,7 @@ func TestOneHardRuleCostsOnlyItself(t *testing.T) {
 	if count := tooComplex(verdicts); count != 1 {
 		t.Errorf("%d rules are too complex, want 1", count)
 	}
-	if !reflect.DeepEqual(verdicts, Check(list)) {
+	if !reflect.DeepEqual(verdicts, checkOne(list)) {
 		t.Error("a second run gave other verdicts")
 	}
 }
@@ -138,7 +138,7 @@ func benchmarkAll(b *testing.B, name string, list scope.List) {
 		b.ReportAllocs()
 		var verdicts []Verdict
 		for b.Loop() {
-			verdicts = Check(list)
+			verdicts = checkOne(list)
 		}
 		b.ReportMetric(float64(tooComplex(verdicts)), "too-complex")
 	})

@@ -66,13 +66,10 @@ type Verdict struct {
 	Example *Example
 }
 
-// Check returns the verdict of each rule, by index. Each holds for the list as
-// it stands: two Redundant rules may not be redundant together. A huge list can
-// have TooComplex for most of its rules, which is best reported once.
-func Check(list scope.List) []Verdict { return check(list, passBudget) }
-
-// CheckAll is [Check] for the lists of one file. They share one budget by their
-// lengths, so that many hard lists cost no more than one.
+// CheckAll returns, for the lists of one file, the verdict of each rule by index.
+// Each holds for its list as it stands: two Redundant rules may not be redundant
+// together. The lists share one budget by their lengths, so that many hard ones
+// cost no more than one, and a huge list can have TooComplex for most of its rules.
 func CheckAll(lists []scope.List) [][]Verdict {
 	total := int64(1)
 	for _, list := range lists {

@@ -58,7 +58,7 @@ func TestLastRule(t *testing.T) {
 			[]string{"keep label=*-review"}, Redundant, nil, `a subagent at depth 1 with label "x-review"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			v := Check(parse(test.rules...))[len(test.rules)-1]
+			v := checkOne(parse(test.rules...))[len(test.rules)-1]
 			var example string
 			if v.Example != nil {
 				example = v.Example.Agent.Describe()
@@ -82,7 +82,7 @@ func FuzzAnyGlobs(f *testing.F) {
 				condition := scope.Condition{Key: key, Text: strings.ToValidUTF8(glob, "")}
 				list.Rules = append(list.Rules, scope.Rule{Conditions: []scope.Condition{condition}, Policy: policies[i]})
 			}
-			verdicts := Check(list)
+			verdicts := checkOne(list)
 			for i, v := range verdicts {
 				if v.Example != nil {
 					verifyDecision(t, list, *v.Example)
@@ -99,3 +99,5 @@ func FuzzAnyGlobs(f *testing.F) {
 		}
 	})
 }
+
+func checkOne(list scope.List) []Verdict { return CheckAll([]scope.List{list})[0] }

@@ -1,5 +1,5 @@
 // Package reach works out which agents reach which scope rule, exactly over
-// the model of package scope. [Check] gives the order verdict of every rule,
+// the model of package scope. [CheckAll] gives the order verdict of every rule,
 // [Explain] tells about one rule, and [Diff] compares two lists.
 //
 // All three put one question to the solver: is there an agent that these rules

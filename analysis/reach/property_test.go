@@ -138,7 +138,7 @@ func FuzzAgreesWithBruteForce(f *testing.F) {
 
 func verifyAll(t *testing.T, choose choices, u universe) []Verdict {
 	o := choose.list(u)
-	verdicts := Check(o.list)
+	verdicts := checkOne(o.list)
 	for i, v := range verdicts {
 		verifyVerdict(t, o, i, v)
 	}

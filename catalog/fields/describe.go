@@ -32,18 +32,18 @@ func (f *Field) choiceList() string {
 	return strings.Join(values[:len(values)-1], ", ") + " or " + values[len(values)-1]
 }
 
-// TypeName names the type as a message would.
-func (f *Field) TypeName() string {
+// typeName names the type as a message would.
+func (f *Field) typeName() string {
 	name := [...]string{"any value", "text", "true or false", "a whole number", "a number", "a list", "a mapping", "a mapping"}[f.Type]
 	if f.Or != nil {
-		return name + " or " + f.Or.TypeName()
+		return name + " or " + f.Or.typeName()
 	}
 	return name
 }
 
 // Limit says which values the field takes, in a phrase.
 func (f *Field) Limit() string {
-	parts := []string{f.TypeName()}
+	parts := []string{f.typeName()}
 	switch {
 	case f.Format != nil:
 		parts = []string{f.Format.Rule}

@@ -28,7 +28,7 @@ type Role uint8
 
 // The roles.
 const (
-	None        Role = iota
+	_           Role = iota
 	OwnName          // the name of the pack or skill, which is that of its folder
 	ToolName         // one tool, or several with commas between them
 	CatalogPath      // the folder of another catalog

@@ -65,7 +65,7 @@ func (v *validator) value(field *Field, node, key *syntax.Node, subject string) 
 	case form == nil && node == v.top && field.Type == Object && node.Span.Start == node.Span.End && !v.json:
 		v.object(field, node, nil) // empty YAML: say what it lacks
 	case form == nil:
-		remedy := "Write " + field.TypeName()
+		remedy := "Write " + field.typeName()
 		if field.Example != "" && !strings.Contains(field.Example, "\n") {
 			remedy += ", such as " + field.Example
 		}
@@ -73,7 +73,7 @@ func (v *validator) value(field *Field, node, key *syntax.Node, subject string) 
 		if node.Span.Start == node.Span.End {
 			found = "empty"
 		}
-		fault("must be "+field.TypeName()+" but is "+found, remedy, v.conversion(field, node))
+		fault("must be "+field.typeName()+" but is "+found, remedy, v.conversion(field, node))
 	case form.Type == Text:
 		v.textValue(form, node, fault)
 	case form.Type == Integer && (node.Float() != math.Trunc(node.Float()) || math.IsInf(node.Float(), 0)):
