@@ -197,6 +197,7 @@ func TestBadLinesAndPanicsEndNothing(t *testing.T) {
 		{"tools/call", `{"name": "list_agents"}`, `"error":"invalid_project_root"`},
 		{"tools/call", `{"name": "list_agents", "arguments": null}`, `"code":-32602`},
 		{"tools/call", `{"name": "list_agents", "arguments": []}`, `"code":-32602`},
+		{"tools/call", `{"name": "list_agents", "_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}}`, `"resultType":"complete"`},
 		{"tools/call", `{"name": "nothing"}`, `"code":-32602`},
 		{"resources/list", `{}`, `"code":-32601`},
 		{"prompts/list", `{}`, `"code":-32601`},

@@ -63,9 +63,10 @@ type result struct {
 	*sdk.CallToolResult
 	texts      [][]byte
 	structured []byte
+	typed      bool // the protocol is one without a handshake, which wants a resultType
 }
 
-func newResult(value any) (sdk.Result, error) {
+func newResult(value any, typed bool) (sdk.Result, error) {
 	structured, err := encodeJSON(value)
 	texts := [][]byte{structured}
 	if fetched, ok := value.(withText); ok && err == nil {
@@ -77,7 +78,7 @@ func newResult(value any) (sdk.Result, error) {
 		return nil, err
 	}
 	_, failed := value.(*failure)
-	return &result{&sdk.CallToolResult{IsError: failed, Content: []sdk.Content{}}, texts, structured}, nil
+	return &result{&sdk.CallToolResult{IsError: failed, Content: []sdk.Content{}}, texts, structured, typed}, nil
 }
 
 func (r *result) MarshalJSON() ([]byte, error) {
@@ -86,7 +87,9 @@ func (r *result) MarshalJSON() ([]byte, error) {
 	if err == nil {
 		err = json.Unmarshal(shell, &envelope)
 	}
-	delete(envelope, "content")
+	if delete(envelope, "content"); r.typed && err == nil {
+		envelope["resultType"] = jsontext.Value(`"complete"`)
+	}
 	out := append(make([]byte, 0, 2*len(r.structured)+len(r.structured)/4+len(shell)+128), `{"content":[`...)
 	for i, text := range r.texts {
 		out, _ = jsontext.AppendQuote(append(append(out, ","[:min(i, 1)]...), `{"type":"text","text":`...), text) // bad bytes are replaced

@@ -139,7 +139,7 @@ func (s *server) callTool(ctx context.Context, params *sdk.CallToolParamsRaw) (s
 		s.Log.Warn("refused a call", "tool", params.Name, "error", failed.Error)
 		value = failed
 	}
-	return newResult(value)
+	return newResult(value, params.Meta[sdk.MetaKeyProtocolVersion] != nil)
 }
 
 func (s *server) run(t *tool, arguments *syntax.Node) (value any, failed *failure) {
