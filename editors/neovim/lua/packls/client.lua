@@ -1,4 +1,5 @@
 -- Starts one server for all projects, and prepares the buffers that it attaches to.
+local completion = require('packls.completion')
 local project = require('packls.project')
 
 local M = {}
@@ -75,7 +76,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
     for _, dir in ipairs(project.folders(path_of(event.buf))) do
       add_folder(client, dir)
     end
-    require('packls.completion').attach(client, event.buf)
+    completion.expand_snippets(client, event.buf)
     if vim.g.packls_inlay_hints ~= false and vim.g.packls_inlay_hints ~= 0 then
       vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
     end
