@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -258,6 +259,9 @@ func (c *client) uri(name string) string {
 
 func (c *client) name(address string) string {
 	parsed, _ := url.Parse(address)
+	if runtime.GOOS == "windows" {
+		parsed.Path = strings.TrimPrefix(parsed.Path, "/")
+	}
 	return source.Relative(c.root, filepath.FromSlash(parsed.Path))
 }
 

@@ -26,7 +26,7 @@ type author struct {
 func pick[T any](a *author, from ...T) T { return from[a.random.IntN(len(from))] }
 
 func (a *author) packDir() string {
-	return pick(a, ".compass/", ".compass/", "team/") + pick(a, "baker", "miller", "cook", "Cook")
+	return pick(a, ".compass/", ".compass/", "team/") + pick(a, "baker", "miller", "cook", "Big_Cook")
 }
 
 func (a *author) file() (name, text string) {

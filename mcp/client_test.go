@@ -38,6 +38,9 @@ func lay(t *testing.T, root, archive string) {
 			path, file.Data = filepath.Join(path, "instructions.md"), append(file.Data, "BODY of "+filepath.Base(path)+"\n"...)
 		}
 		require(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		if entries, _ := source.Disk(nil).List(filepath.Dir(filepath.Dir(path))); !source.Has(entries, filepath.Base(filepath.Dir(path))) {
+			t.Skip("this file system ignores case")
+		}
 		if isLink {
 			require(t, os.RemoveAll(path))
 			require(t, os.Symlink(target, path))

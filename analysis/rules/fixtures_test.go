@@ -73,6 +73,7 @@ func checkProject(t *testing.T, example []analysis.ExampleFile) (string, catalog
 	for _, file := range example {
 		path := filepath.Join(root, file.Path)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		skipIfCaseIsIgnored(t, root, file.Path)
 		must(t, os.RemoveAll(path))
 		if file.LinkTo != "" {
 			must(t, os.Symlink(file.LinkTo, path))
@@ -88,6 +89,14 @@ func checkProject(t *testing.T, example []analysis.ExampleFile) (string, catalog
 		}
 	}
 	return root, snapshot, runner.CheckAll(snapshot, snapshot.Files())
+}
+
+// skipIfCaseIsIgnored skips a test whose folder has merged with one that differs only in case, as on macOS.
+func skipIfCaseIsIgnored(t *testing.T, root, path string) {
+	dir := filepath.Dir(filepath.Join(root, path))
+	if entries, _ := source.Disk(nil).List(filepath.Dir(dir)); !source.Has(entries, filepath.Base(dir)) {
+		t.Skip("this file system ignores case")
+	}
 }
 
 func describe(root string, findings []analysis.Finding) string {
@@ -146,9 +155,9 @@ func TestFixtures(t *testing.T) {
 		must(t, err)
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			example := fixtureFiles(t, archive)
+			defer func() { all.WriteString(string(archive.Files[len(archive.Files)-1].Data)) }()
 			root, snapshot, findings := checkProject(t, example)
 			got, want := describe(root, findings), &archive.Files[len(archive.Files)-1]
-			all.WriteString(got)
 			if *update && want.Name == "want" {
 				want.Data = []byte(got)
 				must(t, os.WriteFile(path, txtar.Format(archive), 0o666))
