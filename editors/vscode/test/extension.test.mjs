@@ -139,8 +139,9 @@ test("a skill is checked with no catalog around it", async (context) => {
 test("a trusted workspace gets the MCP server", async (context) => {
   const page = await show(context, bakery, metadata);
   await trust(page);
-  await pick(page, ">MCP: List Servers", "MCP: List Servers");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "packls" }).waitFor();
+  await until(page.locator(".quick-input-list .monaco-list-row:visible", { hasText: "packls" }), () =>
+    pick(page, ">MCP: List Servers", "MCP: List Servers"),
+  );
 });
 
 test("another program is run only once the workspace is trusted, and a missing one is reported", async (context) => {
