@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -62,15 +63,21 @@ func (w *workspaceEdit) create(files ...source.NewFile) *workspaceEdit {
 // The other way round, VS Code leaves the moved files unsaved, and Helix edits them under paths that are gone.
 func (w *workspaceEdit) move(from, to string) {
 	w.refused = w.refused || !w.view.client.can("rename")
-	for address, document := range w.edits {
+	var first []protocol.DocumentChange
+	for _, address := range slices.Sorted(maps.Keys(w.edits)) {
+		document := w.edits[address]
 		path, _ := pathOf(address)
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if entryPath(w.view.snapshot.FS, dir) == from {
+				// Under its new name a document has no version, so an empty edit under the old one lets the client refuse a stale rename.
+				if document.TextDocument.Version != nil {
+					first = append(first, &protocol.TextDocumentEdit{TextDocument: document.TextDocument, Edits: []protocol.TextDocumentEditElement{}})
+				}
 				document.TextDocument.URI, document.TextDocument.Version = uri.File(w.view.clientPath(to+path[len(dir):])), nil
 			}
 		}
 	}
-	w.changes = slices.Insert(w.changes, 0, protocol.DocumentChange(&protocol.RenameFile{Kind: "rename", OldURI: w.view.uriOf(from), NewURI: w.view.uriOf(to)}))
+	w.changes = append(append(first, &protocol.RenameFile{Kind: "rename", OldURI: w.view.uriOf(from), NewURI: w.view.uriOf(to)}), w.changes...)
 }
 
 // result returns nil if the client cannot make every change.

@@ -224,9 +224,11 @@ func TestRename(t *testing.T) {
 	holds(t, rename("AGENTS.md", "baker uses", "cook").Error.Message, "Only the name")
 
 	c.open("AGENTS.md")
+	c.open(metadata)
 	var edit editOfWorkspace
 	check(t, json.Unmarshal(rename("AGENTS.md", "baker` pack", "cook").Result, &edit))
-	equal(t, edit.DocumentChanges[0].Kind, "rename")
+	equal(t, *edit.DocumentChanges[0].TextDocument.Version, 1)
+	equal(t, edit.DocumentChanges[1].Kind, "rename")
 	c.apply(edit)
 	equal(t, c.text("AGENTS.md").Content, "Call `list_agents`, then `fetch_agent_instructions(name: \"cook\")`. A baker uses the `cook` pack and its `knead` skill.\n")
 	equal(t, c.text("README.md").Content, "See [the baker](.compass/cook/instructions.md) in `.compass/cook/`, not `baker`.\n")
@@ -369,8 +371,12 @@ func beforeMove(result []byte) []byte {
 	if json.Unmarshal(result, &edit) != nil || len(edit.DocumentChanges) == 0 {
 		return result
 	}
-	move := edit.DocumentChanges[0]
-	return []byte(strings.ReplaceAll(string(result), move.NewURI+"/", move.OldURI+"/"))
+	for _, move := range edit.DocumentChanges {
+		if move.Kind == "rename" {
+			result = []byte(strings.ReplaceAll(string(result), move.NewURI+"/", move.OldURI+"/"))
+		}
+	}
+	return result
 }
 
 // checkPositions holds that each position in a result lies on a character boundary of its document.

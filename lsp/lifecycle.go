@@ -51,7 +51,7 @@ type capabilities struct {
 func (c *capabilities) pulls() bool { return c.TextDocument.Diagnostic != nil }
 
 func (c *capabilities) can(resourceOperation string) bool {
-	return c.Workspace.WorkspaceEdit.DocumentChanges && slices.Contains(c.Workspace.WorkspaceEdit.ResourceOperations, resourceOperation)
+	return slices.Contains(c.Workspace.WorkspaceEdit.ResourceOperations, resourceOperation)
 }
 
 // takesOnlyCommands reports a client from before code actions could carry their edits.
@@ -63,6 +63,10 @@ func (s *server) initialize(raw []byte) (any, error) {
 	var params initializeParams
 	if err := decodeLoosely(raw, &params); err != nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "invalid params: %v", err)
+	}
+	// Neovim lists the operations without saying that it takes the form that carries them.
+	if edits := &params.Capabilities.Workspace.WorkspaceEdit; len(edits.ResourceOperations) > 0 {
+		edits.DocumentChanges = true
 	}
 	first := &view{client: &params.Capabilities, unit: source.UTF16, runner: analysis.NewRunner(rules.All())}
 	encoding := protocol.PositionEncodingKindUTF16

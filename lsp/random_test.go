@@ -108,7 +108,7 @@ func (a *author) step() {
 }
 
 func TestDiagnosticsEndEqualToAFreshCheck(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(60) {
 		a := &author{random: rand.New(rand.NewPCG(seed, 0)), tells: seed%2 == 1 || runtime.GOOS != "linux"}
 		a.client = start(t, fmt.Sprintf(`{"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": %t}}}`, a.tells), bakery)
 		for round := range 6 {

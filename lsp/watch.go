@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -15,6 +15,8 @@ import (
 
 	"github.com/packls/packls/catalog/source"
 )
+
+type inode struct{ device, number uint64 }
 
 // pollInterval applies to what neither the client nor the system watches.
 const pollInterval = 2 * time.Second
@@ -31,13 +33,14 @@ type watcher struct {
 	folders       []string
 	clientWatches bool
 	distrusted    bool
-	known         map[string]bool
+	known         map[string]inode // zero for a polled directory
+	inodes        map[inode]string
 	system        *fsnotify.Watcher
 	polled        map[string]stamps
 }
 
 func newWatcher(ctx context.Context, changed func([]source.Change)) *watcher {
-	return &watcher{ctx: ctx, changed: changed, known: map[string]bool{}}
+	return &watcher{ctx: ctx, changed: changed, known: map[string]inode{}, inodes: map[inode]string{}}
 }
 
 func (w *watcher) setFolders(folders []string, clientWatches bool) {
@@ -61,33 +64,41 @@ func (w *watcher) distrustClient() {
 func (w *watcher) watch(dir string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.known[dir] || w.clientWatches && slices.ContainsFunc(w.folders, func(folder string) bool { return source.Within(dir, folder) }) {
+	if _, known := w.known[dir]; known || w.clientWatches && slices.ContainsFunc(w.folders, func(folder string) bool { return source.Within(dir, folder) }) {
 		return
 	}
 	err := w.watchBySystem(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return // its parent's watch tells when it appears
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return // if it is missing, its parent's watch tells when it appears
 	}
-	if w.known[dir] = true; err != nil {
-		if w.polled == nil {
-			w.polled = map[string]stamps{}
-			go w.poll()
-		}
-		w.polled[dir] = stampsOf(dir)
+	if w.polled == nil {
+		w.polled = map[string]stamps{}
+		go w.poll()
 	}
+	w.known[dir], w.polled[dir] = inode{}, stampsOf(dir)
 }
 
-func (w *watcher) watchBySystem(dir string) (err error) {
-	if runtime.GOOS != "linux" || w.ctx.Err() != nil {
-		return errors.ErrUnsupported
+func (w *watcher) watchBySystem(dir string) error {
+	id, err := inodeOf(dir)
+	if err != nil || w.ctx.Err() != nil {
+		return err
 	}
 	if w.system == nil {
 		if w.system, err = fsnotify.NewBufferedWatcher(1024); err != nil {
 			return err
 		}
 		go w.listen(w.system)
+		go w.listenForErrors(w.system)
 	}
-	return w.system.Add(dir)
+	// inotify has one watch for a directory, whatever it is called. If this one was moved here and
+	// that is not reported yet, the watch still carries the old name, and would be dropped with it.
+	if old, moved := w.inodes[id]; moved {
+		w.forget(old)
+	}
+	if err = w.system.Add(dir); err == nil {
+		w.known[dir], w.inodes[id] = id, dir
+	}
+	return err
 }
 
 func (w *watcher) listen(system *fsnotify.Watcher) {
@@ -104,12 +115,26 @@ func (w *watcher) listen(system *fsnotify.Watcher) {
 					event = <-system.Events
 				}
 			}
-		case err := <-system.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				changes = []source.Change{{Path: "/", Structural: true}}
-			}
 		}
 		w.report(changes)
+	}
+}
+
+// listenForErrors must never wait: fsnotify sends an error while it holds the lock that Add and Remove need.
+func (w *watcher) listenForErrors(system *fsnotify.Watcher) {
+	for err := range system.Errors {
+		if errors.Is(err, fsnotify.ErrEventOverflow) {
+			go w.report([]source.Change{{Path: "/", Structural: true}})
+		}
+	}
+}
+
+// forget is called with w.mu held.
+func (w *watcher) forget(dir string) {
+	delete(w.inodes, w.known[dir])
+	delete(w.known, dir)
+	if delete(w.polled, dir); w.system != nil {
+		_ = w.system.Remove(dir) // it may be gone already
 	}
 }
 
@@ -118,7 +143,7 @@ func (w *watcher) report(changes []source.Change) {
 	w.mu.Lock()
 	replaced := map[string]bool{}
 	for _, change := range changes {
-		if change.Structural && w.known[change.Path] {
+		if change.Structural {
 			replaced[change.Path] = true
 		}
 	}
@@ -127,14 +152,11 @@ func (w *watcher) report(changes []source.Change) {
 			break
 		}
 		above := dir
-		for !replaced[above] && above != filepath.Dir(above) {
-			above = filepath.Dir(above)
+		for above != "" && !replaced[above] {
+			above = above[:max(strings.LastIndexByte(above, filepath.Separator), 0)]
 		}
-		if replaced[above] {
-			delete(w.known, dir)
-			if delete(w.polled, dir); w.system != nil {
-				_ = w.system.Remove(dir) // it may be gone already
-			}
+		if above != "" || replaced["/"] {
+			w.forget(dir)
 		}
 	}
 	w.mu.Unlock()

@@ -72,6 +72,19 @@ func TestAResultThatIsOutdatedWhileItRunsIsNotKept(t *testing.T) {
 	}
 }
 
+func TestAnOldStateDoesNotKeepAClosedFileListed(t *testing.T) {
+	root := tree(t, map[string]string{"a": "saved"})
+	open := Live(func(string) {}).Overlaid(Join(root, "a"), NewBuffer("unsaved"))
+	closed := open.Overlaid(Join(root, "a"), nil)
+	if err := os.Remove(Join(root, "a")); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := open.List(root)
+	if after, _ := closed.List(root); len(before) != 1 || len(after) != 0 {
+		t.Errorf("the root holds %v while the file is open, and %v afterwards", before, after)
+	}
+}
+
 func TestAnUnsavedFileBringsItsFolders(t *testing.T) {
 	root := tree(t, nil)
 	fs := Live(func(string) {})

@@ -43,7 +43,9 @@ func (changes changeSet) affects(read dependency) bool {
 }
 
 // Changed returns the state after changes on disk, and whether any finished result depended on them.
-func (f FS) Changed(changes ...Change) (FS, bool) { return f.advance(f.state.overlays, changes) }
+func (f FS) Changed(changes ...Change) (FS, bool) {
+	return f.advance(f.state.overlays, changes, "")
+}
 
 // Overlaid returns the state in which the real path holds text, or what the disk holds if text is nil.
 func (f FS) Overlaid(path string, text *Text) FS {
@@ -53,7 +55,9 @@ func (f FS) Overlaid(path string, text *Text) FS {
 	if overlays[path] = text; text == nil {
 		delete(overlays, path)
 	}
+	cameOrWent := ""
 	if len(overlays) != len(f.state.overlays) {
+		cameOrWent = path
 		// An unsaved file brings along the folders that it needs.
 		for missing := path; missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 			if _, err := os.Lstat(missing); err == nil {
@@ -62,11 +66,11 @@ func (f FS) Overlaid(path string, text *Text) FS {
 			change = Change{Path: missing, Structural: true}
 		}
 	}
-	next, _ := f.advance(overlays, []Change{change})
+	next, _ := f.advance(overlays, []Change{change}, cameOrWent)
 	return next
 }
 
-func (f FS) advance(overlays map[string]*Text, changes []Change) (FS, bool) {
+func (f FS) advance(overlays map[string]*Text, changes []Change, cameOrWent string) (FS, bool) {
 	set := changeSet{map[string]bool{}, map[string]bool{}}
 	for _, change := range changes {
 		set.paths[change.Path] = set.paths[change.Path] || change.Structural
@@ -89,6 +93,13 @@ func (f FS) advance(overlays map[string]*Text, changes []Change) (FS, bool) {
 		for path := range set.paths {
 			dropReaders(dependency{path: path})
 			dropReaders(dependency{path: path, listing: true})
+		}
+	}
+	// A computation on an older state may yet find the file gone from a disk that nobody
+	// watched, and then its result does depend on whether the overlay is there.
+	for path := cameOrWent; path != "" && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, known := set.paths[filepath.Dir(path)]; !known {
+			set.paths[filepath.Dir(path)] = false
 		}
 	}
 	f.state.changes = set

@@ -47,8 +47,6 @@ function M.correct_capabilities(params)
   -- Neovim 0.11 pulls only for the buffer that changed, so findings that an edit causes
   -- in other buffers would go stale. Without the offer, the server pushes them all.
   params.capabilities.textDocument.diagnostic = nil
-  -- Neovim applies these without saying so, and only they can create a file or move a folder.
-  params.capabilities.workspace.workspaceEdit.documentChanges = true
 end
 
 ---@param client vim.lsp.Client
