@@ -106,19 +106,25 @@ func (d *Document) FieldsAt(offset int) *fields.Field {
 
 // Open reads and parses a file.
 func (s Snapshot) Open(ref Ref) *Document {
-	return Derive(s.Project(ref.Root), ref, func(p Project) *Document {
-		document := p.load(ref)
-		document.Ref = ref
-		document.Problems = slices.Clip(document.Problems)
-		if ref.anchor {
-			document.Problems = append(document.Problems, p.folderProblems(&document)...)
-		}
-		if problem := p.FS.SavedEncodingProblem(document.Text); problem != nil {
-			problem.Span, problem.Effect = source.FirstLine(document.Content()), "only the editor can read it"
-			document.Problems = append(document.Problems, *problem)
-		}
-		return &document
-	})
+	// Bodies are most of a catalog, and a single check reads each once.
+	if isBody := ref.Kind == KindInstructions || ref.Kind == KindPackSkill || ref.Kind == KindSkill || ref.Kind == KindAgent; isBody && !s.FS.IsLive() {
+		return s.Project(ref.Root).open(ref)
+	}
+	return Derive(s.Project(ref.Root), ref, func(p Project) *Document { return p.open(ref) })
+}
+
+func (p Project) open(ref Ref) *Document {
+	document := p.load(ref)
+	document.Ref = ref
+	document.Problems = slices.Clip(document.Problems)
+	if ref.anchor {
+		document.Problems = append(document.Problems, p.folderProblems(&document)...)
+	}
+	if problem := p.FS.SavedEncodingProblem(document.Text); problem != nil {
+		problem.Span, problem.Effect = source.FirstLine(document.Content()), "only the editor can read it"
+		document.Problems = append(document.Problems, *problem)
+	}
+	return &document
 }
 
 func (p Project) load(ref Ref) (document Document) {

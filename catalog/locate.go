@@ -67,9 +67,9 @@ func (p Project) locateIn(catalog, relative string) (Ref, bool) {
 		return p.catalogFile(catalog, name, catalog == p.Index().Catalogs[0].Path)
 	}
 	path := filepath.Join(catalog, relative)
-	for _, slot := range p.Slots() {
-		if slot.Name == name && slot.Parent == catalog {
-			refs := p.PackFiles(slot)
+	for slots, i := p.Slots(), 0; i < len(slots); i++ {
+		if slots[i].Name == name && slots[i].Parent == catalog {
+			refs := p.PackFiles(slots[i])
 			if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Path == path }); i >= 0 {
 				return refs[i], true
 			}

@@ -54,8 +54,6 @@ type Pack struct {
 
 	folderFault Fault
 	metadata    Document
-	body        source.Target
-	bodyEscapes bool
 }
 
 // Pack loads the metadata of a slot and gives the verdict of a listing.
@@ -68,16 +66,15 @@ func (p Project) Pack(slot Slot) *Pack {
 			return pack
 		}
 		metadataFault := p.loadMetadata(pack)
-		pack.body = p.FS.Stat(pack.Real, InstructionsFile)
 		var bodyFault Fault
-		switch pack.bodyEscapes = !p.MayServe(pack.body, InstructionsFile, pack.Real); {
-		case pack.bodyEscapes:
+		switch body := p.FS.Stat(pack.Real, InstructionsFile); {
+		case !p.MayServe(body, InstructionsFile, pack.Real):
 			metadataFault = PathEscape
-		case pack.body.Kind == source.Missing:
+		case body.Kind == source.Missing:
 			bodyFault = missingInstructions
-		case pack.body.Kind != source.Regular:
+		case body.Kind != source.Regular:
 			bodyFault = Unreadable
-		case pack.body.Size > MaxInstructions:
+		case body.Size > MaxInstructions:
 			bodyFault = tooLarge
 		}
 		pack.Fault = cmp.Or(slot.Fault, metadataFault, bodyFault)
@@ -195,13 +192,18 @@ func (p Project) Instructions(slot Slot) (string, Fault) {
 	return strings.TrimPrefix(document.Content(), source.BOM), ""
 }
 
+// instructions does not read the metadata, so an edit of that leaves the body's results alone.
 func (p Project) instructions(slot Slot) (Document, Fault) {
 	const effect = "the pack cannot be fetched"
-	pack := p.Pack(slot)
-	if pack.bodyEscapes {
+	real, fault := enter(p.FS, slot)
+	if fault != "" {
+		return Document{Broken: true}, fault
+	}
+	body := p.FS.Stat(real, InstructionsFile)
+	if !p.MayServe(body, InstructionsFile, real) {
 		return escapingFile(InstructionsFile), PathEscape
 	}
-	document, fault := p.read(pack.body, MaxInstructions, effect)
+	document, fault := p.read(body, MaxInstructions, effect)
 	switch {
 	case fault != "":
 	case document.Broken: // UTF-16 that passes for UTF-8

@@ -137,11 +137,19 @@ func (p Project) parseMarkdown(document *Document, path string, start int) {
 		mentions []Mention
 	}
 	text := document.Content()
-	result := source.Memo(p.FS, key{path, text, start}, func(fs source.FS) parsed {
-		fs.Stat(filepath.Dir(path), filepath.Base(path)) // so that a change of the file frees the result
+	parse := func() parsed {
 		markdown := syntax.ParseMarkdown(text, start)
 		return parsed{markdown, findMentions(text, markdown)}
-	})
+	}
+	var result parsed
+	if p.FS.IsLive() {
+		result = source.Memo(p.FS, key{path, text, start}, func(fs source.FS) parsed {
+			fs.Stat(filepath.Dir(path), filepath.Base(path)) // so that a change of the file frees the result
+			return parse()
+		})
+	} else {
+		result = parse()
+	}
 	document.Markdown, document.Mentions = result.markdown, result.mentions
 	if len(text) > syntax.MaxMarkdown {
 		document.Problems = append(slices.Clip(document.Problems), source.Problem{

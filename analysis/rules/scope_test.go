@@ -74,7 +74,10 @@ func BenchmarkScopeFile(b *testing.B) {
 			root, runner := source.Disk(nil).RealPath(b.TempDir()), analysis.NewRunner(All())
 			ref, options := catalog.Ref{Root: root, Path: filepath.Join(root, "a.scope.yaml"), Kind: catalog.KindScope}, runner.Options()
 			for b.Loop() {
-				runner.Check(catalog.NewSnapshot(source.Disk(map[string]*source.Text{ref.Path: source.NewText(test[1])}), options), ref)
+				snapshot := catalog.NewSnapshot(source.Disk(map[string]*source.Text{ref.Path: source.NewText(test[1])}), options)
+				if findings := runner.Check(snapshot, ref); snapshot.Open(ref).Broken {
+					b.Fatal(findings[0].FullMessage())
+				}
 			}
 		})
 	}

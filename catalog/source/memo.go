@@ -88,6 +88,9 @@ func Memo[V any](f FS, key any, compute func(FS) V) V {
 	return value
 }
 
+// IsLive reports whether results outlast this state. If not, one that is used once is better not kept.
+func (f FS) IsLive() bool { return f.state.cache.shared != nil }
+
 func (s *state) run(m *memo, compute func(FS) any) {
 	defer m.done.Done()
 	defer func() { m.panicked = recover() }()

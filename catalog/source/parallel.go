@@ -4,7 +4,11 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
+
+// soloTime is how long the caller works alone.
+const soloTime = 300 * time.Microsecond
 
 // Map applies convert to all items on every core, and keeps their order. A
 // panic in convert is raised again in the caller.
@@ -23,10 +27,22 @@ func Map[T, R any](items []T, convert func(T) R) []R {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(max(runtime.GOMAXPROCS(0), 2), len(items)) - 1 {
-		helpers.Go(work)
+	if len(items) > 1 {
+		// When all is computed already, waking another core takes longer than the work.
+		helpers.Add(1)
+		timer := time.AfterFunc(soloTime, func() {
+			defer helpers.Done()
+			for range min(runtime.GOMAXPROCS(0), len(items)) - 2 {
+				helpers.Go(work)
+			}
+			work()
+		})
+		if work(); timer.Stop() {
+			helpers.Done()
+		}
+	} else {
+		work()
 	}
-	work()
 	helpers.Wait()
 	if cause := panicked.Load(); cause != nil {
 		panic(*cause)

@@ -101,6 +101,9 @@ func ParseMarkdown(text string, start int) *Markdown {
 			w.Links = append(w.Links, definition)
 		}
 	}
+	// The result is kept for every file of a workspace, so spare capacity adds up.
+	w.Links, w.Headings, w.Anchors = slices.Clone(w.Links), slices.Clone(w.Headings), slices.Clone(w.Anchors)
+	w.CodeSpans, w.CodeBlocks = slices.Clone(w.CodeSpans), slices.Clone(w.CodeBlocks)
 	return w.Markdown
 }
 

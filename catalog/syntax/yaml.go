@@ -31,10 +31,10 @@ func ParseYAML(text string, span source.Span, dialect Dialect) *Tree {
 	span.Start = max(span.Start, source.Start(text))
 	p := &yamlParser{original: text, text: text[:span.End], start: span.Start, dialect: dialect}
 	tree := &Tree{Root: &Node{Span: source.At(span.Start)}}
-	// The library builds every node before they can be counted. Each needs one of these characters.
+	// The library builds every node before they can be counted. Each needs one of these indicators.
 	indicators := 0
-	for _, indicator := range ",:-?" {
-		indicators += strings.Count(span.In(text), string(indicator))
+	for _, indicator := range []string{",", ":", "- ", "-\n", "-\r", "-\t", "? ", "?\n", "?\r", "?\t"} {
+		indicators += strings.Count(span.In(text), indicator)
 	}
 	if indicators > 3*maxNodes {
 		p.fail(p.wordAt(span.Start), "The YAML is too large to keep within the limit of "+source.Count(maxNodes, "value"), "Make it smaller")

@@ -49,7 +49,7 @@ func (e *editor) replaceLine(line int, text string) {
 
 // toggle times edits that make a fault and mend it in turn.
 func (e *editor) toggle(line int, faulty, finding, sound string) (times samples) {
-	const warmUp, edits = 100, 1000
+	const warmUp, edits = 20, 200
 	for i := range warmUp + edits {
 		text, want := faulty, finding
 		if i%2 == 1 {
@@ -93,12 +93,14 @@ func (b *bench) lsp() {
 		faster("Spawn to first diagnostic, "+size.name+" packs", first[0].median(), first[1].median(), size.factor)
 
 		const sound = `  "whenToUse": "When edit %d is made.",`
-		other := peer(root, text)
-		edits[1] = other.toggle(3, `  "whenToUse": 7,`, `"range"`, sound)
+		other, e := peer(root, text), ours(root, text)
+		e.await("publishDiagnostics", "broken-link") // the closed files are checked
+		// Taking turns spreads the machine's noise over both.
+		for range 10 {
+			edits[1] = append(edits[1], other.toggle(3, `  "whenToUse": 7,`, `"range"`, sound)...)
+			edits[0] = append(edits[0], e.toggle(3, fmt.Sprintf(`  "whenToUse": %q,`, whenToUse(2)), "selection-clash", sound)...)
+		}
 		other.stop()
-		e := ours(root, text)
-		e.await("publishDiagnostics", "broken-link") // the pass over the closed files is under way
-		edits[0] = e.toggle(3, fmt.Sprintf(`  "whenToUse": %q,`, whenToUse(2)), "selection-clash", sound)
 		faster("Edit of agent.json to a cross-file finding, p95, "+size.name+" packs", edits[0].percentile(95), edits[1].percentile(95), 1)
 
 		path := filepath.Join(root, ".compass/pack-1/instructions.md")

@@ -15,7 +15,7 @@ func tuneCollector(args []string) (ballast []byte) {
 	}
 	if slices.Contains(args, "lsp") || slices.Contains(args, "mcp") {
 		debug.SetGCPercent(35)
-		return make([]byte, 24<<20)
+		return make([]byte, 16<<20)
 	}
 	return make([]byte, 32<<20)
 }
