@@ -3,6 +3,8 @@ package lsp
 import (
 	"bufio"
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -122,4 +124,31 @@ func TestPathsOfURIs(t *testing.T) {
 			equal(t, again, test.want)
 		}
 	}
+}
+
+// FuzzFraming holds that the reader always reaches the end of its input, and answers only in whole frames.
+func FuzzFraming(f *testing.F) {
+	f.Add(frame(`{"jsonrpc":"2.0","method":"a"}`) + "content-length: x\r\n\r\nÉ" + frame("[1") + "Content-Length: 99999999999\n\n{")
+	f.Fuzz(func(t *testing.T, input string) {
+		var out strings.Builder
+		frames := &stream{in: bufio.NewReaderSize(strings.NewReader(input), 16), out: &out, refused: func(string) {}}
+		for {
+			message, _, err := frames.Read(t.Context())
+			if _, isCall := message.(*jsonrpc2.Call); isCall {
+				frames.unanswered.end()
+			}
+			if err != nil {
+				break
+			}
+		}
+		for rest := out.String(); rest != ""; {
+			var length int
+			_, err := fmt.Sscanf(rest, "Content-Length: %d", &length)
+			_, rest, _ = strings.Cut(rest, "\r\n\r\n")
+			if err != nil || length > len(rest) || !json.Valid([]byte(rest[:length])) {
+				t.Fatalf("%q is answered with %q", input, out.String())
+			}
+			rest = rest[length:]
+		}
+	})
 }
