@@ -82,8 +82,9 @@ func Derive[K comparable, V any](p Project, key K, compute func(Project) V) V {
 		key  K
 	}
 	return source.Memo(p.FS, rooted{p.Root, key}, func(fs source.FS) V {
-		p.FS = fs
-		return compute(p)
+		tracked := p
+		tracked.FS = fs
+		return compute(tracked)
 	})
 }
 
@@ -96,8 +97,9 @@ func DeriveBlocks[K comparable, T, V any](p Project, key K, list func(Project) [
 		key   K
 		start int
 	}
-	var blocks []block
-	for start, count := 0, len(list(p)); start < count; start += size {
+	count := len(list(p))
+	blocks := make([]block, 0, count/size+1)
+	for start := 0; start < count; start += size {
 		blocks = append(blocks, block{key, start})
 	}
 	return source.Map(blocks, func(b block) (result V) {

@@ -55,10 +55,10 @@ type memo struct {
 // state of the files. On a live FS the result carries over to later states
 // until something changes that compute read through the FS it was handed.
 // Give each kind of computation its own key type, and never keep that FS.
-func Memo[V any](f FS, key any, compute func(FS) V) V {
+func Memo[K comparable, V any](f FS, key K, compute func(FS) V) V {
 	c := f.state.cache
 	c.mu.Lock()
-	m := c.shared[key]
+	m := c.shared[key] // with a typed key, a look-up allocates nothing
 	if m == nil || m.since > f.state.version {
 		m = f.state.private[key]
 	}
@@ -69,7 +69,7 @@ func Memo[V any](f FS, key any, compute func(FS) V) V {
 		if f.state.private == nil {
 			f.state.private = map[any]*memo{}
 		}
-		f.state.private[key] = m
+		f.state.private[m.key] = m
 	}
 	// Rules ask for the same few results again and again.
 	if f.reader != nil && c.shared != nil && !slices.Contains(f.reader.inputs[max(len(f.reader.inputs)-16, 0):], m) {
