@@ -77,7 +77,8 @@ func (r *Runner) Suspects(snapshot catalog.Snapshot, wanted func() bool) []catal
 		roots    []string // of its packs
 	}
 	var all block
-	for _, found := range catalog.DeriveBlocks(snapshot.Project(""), key{r, snapshot.Extent()}, catalog.Project.Files, wanted, func(p catalog.Project, refs []catalog.Ref) (found block) {
+	for _, found := range catalog.DeriveBlocks(snapshot.Project(""), key{r, snapshot.Extent()}, catalog.Project.Files, wanted, func(p catalog.Project, refs []catalog.Ref) *block {
+		found := &block{}
 		for _, ref := range refs {
 			if len(r.checkFile(p.Project(ref.Root), ref).shown) > 0 {
 				found.suspects = append(found.suspects, ref)
@@ -88,10 +89,12 @@ func (r *Runner) Suspects(snapshot catalog.Snapshot, wanted func() bool) []catal
 		}
 		return found
 	}) {
-		all = block{append(all.suspects, found.suspects...), append(all.roots, found.roots...)}
+		if found != nil {
+			all = block{append(all.suspects, found.suspects...), slices.Compact(append(all.roots, found.roots...))}
+		}
 	}
 	files := snapshot.Files()
-	for _, root := range slices.Compact(all.roots) {
+	for _, root := range all.roots {
 		for path := range r.checkCatalog(snapshot.Project(root)) {
 			if i, ok := slices.BinarySearchFunc(files, path, func(ref catalog.Ref, path string) int { return cmp.Compare(ref.Path, path) }); ok {
 				all.suspects = append(all.suspects, files[i])

@@ -98,17 +98,17 @@ func DeriveBlocks[K comparable, T, V any](p Project, key K, list func(Project) [
 		start int
 	}
 	count := len(list(p))
-	blocks := make([]block, 0, count/size+1)
+	starts := make([]int, 0, count/size+1)
 	for start := 0; start < count; start += size {
-		blocks = append(blocks, block{key, start})
+		starts = append(starts, start)
 	}
-	return source.Map(blocks, func(b block) (result V) {
+	return source.Map(starts, func(start int) (result V) {
 		if wanted != nil && !wanted() {
 			return result
 		}
-		return Derive(p, b, func(p Project) V {
+		return Derive(p, block{key, start}, func(p Project) V {
 			items := list(p)
-			return compute(p, items[min(b.start, len(items)):min(b.start+size, len(items))])
+			return compute(p, items[min(start, len(items)):min(start+size, len(items))])
 		})
 	})
 }

@@ -129,7 +129,7 @@ func nativeCandidate(project catalog.Project, ref catalog.Ref, folder string) *c
 
 // clashes returns the groups of candidates that mean the same.
 func clashes(candidates [][]*candidate) (groups [][]*candidate) {
-	// This runs on every edit. Marking the hashes that repeat leaves few candidates for the slower map.
+	// This runs on every edit. Marking the hashes that repeat leaves few candidates to sort.
 	var seen, repeated [1024]uint64
 	for _, block := range candidates {
 		for _, next := range block {
@@ -138,20 +138,26 @@ func clashes(candidates [][]*candidate) (groups [][]*candidate) {
 			seen[word] |= bit
 		}
 	}
-	groupOf := map[string]int{}
+	var suspects []*candidate
 	for _, block := range candidates {
 		for _, next := range block {
-			if next.meaning == "" || repeated[next.hash>>54]&(1<<(next.hash%64)) == 0 {
-				continue
-			}
-			if i, ok := groupOf[next.meaning]; ok {
-				groups[i] = append(groups[i], next)
-			} else {
-				groupOf[next.meaning], groups = len(groups), append(groups, []*candidate{next})
+			if next.meaning != "" && repeated[next.hash>>54]&(1<<(next.hash%64)) != 0 {
+				suspects = append(suspects, next)
 			}
 		}
 	}
-	return slices.DeleteFunc(groups, func(group []*candidate) bool { return len(group) < 2 })
+	slices.SortStableFunc(suspects, func(a, b *candidate) int { return strings.Compare(a.meaning, b.meaning) })
+	for len(suspects) > 0 {
+		size := 1
+		for size < len(suspects) && suspects[size].meaning == suspects[0].meaning {
+			size++
+		}
+		if size > 1 {
+			groups = append(groups, suspects[:size])
+		}
+		suspects = suspects[size:]
+	}
+	return groups
 }
 
 func clash(member *candidate, group []*candidate, key string) source.Problem {

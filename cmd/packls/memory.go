@@ -14,7 +14,7 @@ func tuneCollector(args []string) (ballast []byte) {
 		return nil
 	}
 	if slices.Contains(args, "lsp") || slices.Contains(args, "mcp") {
-		debug.SetGCPercent(35)
+		debug.SetGCPercent(30)
 		return make([]byte, 16<<20)
 	}
 	return make([]byte, 32<<20)
