@@ -47,13 +47,13 @@ type Bootstrap struct {
 func (b Bootstrap) Complete() bool { return b.Lists && b.Fetches }
 
 var (
-	namesCatalog = lazyPattern(`(?i)list_agents|fetch_agent_instructions|\bcompass\b|\bpackls mcp\b|\b(?:instruction|agent) packs?\b|\bpack catalog`)
-	saysList     = lazyPattern(`(?i)list_agents|\b(?:list|choos|pick|select|consult|brows|discover|ask|quer|look|find|check)`)
-	saysFetch    = lazyPattern(`(?i)fetch|\b(?:load|retriev|get|pull|obtain|request|follow|appl[yi])`)
-	aboutPacks   = lazyPattern(`(?i)list_agents|fetch_agent_instructions|\b(?:packs?|agents?|catalog(?:ue)?|mcp|instructions|tasks?)\b`)
+	namesCatalog = source.LazyPattern(`(?i)list_agents|fetch_agent_instructions|\bcompass\b|\bpackls mcp\b|\b(?:instruction|agent) packs?\b|\bpack catalog`)
+	saysList     = source.LazyPattern(`(?i)list_agents|\b(?:list|choos|pick|select|consult|brows|discover|ask|quer|look|find|check)`)
+	saysFetch    = source.LazyPattern(`(?i)fetch|\b(?:load|retriev|get|pull|obtain|request|follow|appl[yi])`)
+	aboutPacks   = source.LazyPattern(`(?i)list_agents|fetch_agent_instructions|\b(?:packs?|agents?|catalog(?:ue)?|mcp|instructions|tasks?)\b`)
 	// Half a bootstrap needs surer signs than a whole one: "Compass" is also a database tool, and ".compass" a folder.
-	meantAsOne = lazyPattern(`(?i)list_agents|fetch_agent_instructions|(?:^|[^.])\bcompass\b.*\b(?:packs?|catalog)|\b(?:packs?|catalog).*[^.]\bcompass\b`)
-	isEnglish  = lazyPattern(`(?i)\b(?:the|and|to|with|any|call|use|before|of|is|it|them)\b`)
+	meantAsOne = source.LazyPattern(`(?i)list_agents|fetch_agent_instructions|(?:^|[^.])\bcompass\b.*\b(?:packs?|catalog)|\b(?:packs?|catalog).*[^.]\bcompass\b`)
+	isEnglish  = source.LazyPattern(`(?i)\b(?:the|and|to|with|any|call|use|before|of|is|it|them)\b`)
 )
 
 // FindBootstrap returns the most complete bootstrap in a text.
@@ -137,7 +137,7 @@ func (s Snapshot) linksToChainFile(path string) bool {
 		if !slices.Contains(entries, source.Entry{Name: filepath.Base(path), Kind: source.Broken}) {
 			return false
 		}
-		target := fs.Stat(filepath.Dir(path), filepath.Base(path))
+		target := fs.StatPath(path)
 		return isChainFile(filepath.Base(target.Real)) && filepath.Dir(target.Real) == filepath.Dir(path)
 	})
 }

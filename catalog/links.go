@@ -21,9 +21,9 @@ type LinkTarget struct {
 }
 
 var (
-	hasScheme  = lazyPattern(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-	lineSuffix = lazyPattern(`:\d+(?:[:-]\d+)?$`) // as in main.go:12
-	isTemplate = lazyPattern(`[{}<>$*|]|^~|^\[|^@|^\.\.\.$|^…$|%[A-Z_]{3,}%`)
+	hasScheme  = source.LazyPattern(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+	lineSuffix = source.LazyPattern(`:\d+(?:[:-]\d+)?$`) // as in main.go:12
+	isTemplate = source.LazyPattern(`[{}<>$*|]|^~|^\[|^@|^\.\.\.$|^…$|%[A-Z_]{3,}%`)
 )
 
 // ResolveLink follows a destination from a document, or else from the root of

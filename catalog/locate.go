@@ -11,7 +11,7 @@ import (
 // Locate returns the part that the file at a clean absolute path plays, if it
 // is checked at all. The file need not lie in the snapshot's folders.
 func (s Snapshot) Locate(path string) (Ref, bool) {
-	real := source.Join(s.FS.RealPath(filepath.Dir(path)), filepath.Base(path))
+	real := s.FS.EntryPath(path)
 	for _, spelling := range []string{path, real} {
 		if root := enclosingRoot(spelling); root != "" {
 			project := s.Project(s.FS.RealPath(root))

@@ -47,11 +47,11 @@ var ArgumentNouns = map[string]Noun{"name": PackNoun, "agentName": PackNoun, "sk
 const quotes = "\"'`"
 
 var (
-	toolName      = lazyPattern(`^fetch_(?:(?:agent|skill)_instructions|(?:resource|script)_path)\b`)
-	namedArgument = lazyPattern(`\b(name|agentName|skillName|resourceName|scriptName)\b([` + quotes + `]?)(\s*[:=]\s*|\s+(?:set to |of |is )?)([` + quotes + `]{0,2})([\w.-]*[A-Za-z0-9])([` + quotes + `]?)`)
-	nextBlock     = lazyPattern(`\n(?:[-*+#|]|\d+[.)])`)
-	positional    = lazyPattern(`^\(\s*["']([\w.-]+)["'](?:\s*,\s*["']([\w.-]+)["'])?\s*\)`)
-	placeholder   = lazyPattern(`^(?i:(?:(?:my|your|some|the|example|other|chosen|selected|assigned)[-_]?)?(?:(?:pack|agent|skill|resource|script|file)[-_]?)?(?:name)?)$|^[A-Z_]+$|^(?:foo|bar|x|example|string)$`)
+	toolName      = source.LazyPattern(`^fetch_(?:(?:agent|skill)_instructions|(?:resource|script)_path)\b`)
+	namedArgument = source.LazyPattern(`\b(name|agentName|skillName|resourceName|scriptName)\b([` + quotes + `]?)(\s*[:=]\s*|\s+(?:set to |of |is )?)([` + quotes + `]{0,2})([\w.-]*[A-Za-z0-9])([` + quotes + `]?)`)
+	nextBlock     = source.LazyPattern(`\n(?:[-*+#|]|\d+[.)])`)
+	positional    = source.LazyPattern(`^\(\s*["']([\w.-]+)["'](?:\s*,\s*["']([\w.-]+)["'])?\s*\)`)
+	placeholder   = source.LazyPattern(`^(?i:(?:(?:my|your|some|the|example|other|chosen|selected|assigned)[-_]?)?(?:(?:pack|agent|skill|resource|script|file)[-_]?)?(?:name)?)$|^[A-Z_]+$|^(?:foo|bar|x|example|string)$`)
 )
 
 func findMentions(text string, markdown *syntax.Markdown) []Mention {

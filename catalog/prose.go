@@ -39,6 +39,6 @@ func (p Project) MarkdownFiles() []Ref {
 
 // MayHold reports whether a file has a name in it, however a link would spell that. It spares parsing the rest.
 func (p Project) MayHold(ref Ref, name string) bool {
-	text, err := p.FS.Read(p.FS.Stat(filepath.Dir(ref.Path), filepath.Base(ref.Path)), source.MaxFileSize)
+	text, err := p.FS.Read(p.FS.StatPath(ref.Path), source.MaxFileSize)
 	return err == nil && (strings.Contains(text.Content, name) || !ValidAssetName(name) && strings.Contains(text.Content, "%"))
 }

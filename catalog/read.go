@@ -3,7 +3,6 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/packls/packls/catalog/fields"
@@ -13,7 +12,7 @@ import (
 
 // readAny reads a file that may be a link to anywhere.
 func (p Project) readAny(path, effect string) Document {
-	document, _ := p.read(p.FS.Stat(filepath.Dir(path), filepath.Base(path)), source.MaxFileSize, effect)
+	document, _ := p.read(p.FS.StatPath(path), source.MaxFileSize, effect)
 	return document
 }
 
@@ -144,7 +143,7 @@ func (p Project) parseMarkdown(document *Document, path string, start int) {
 	var result parsed
 	if p.FS.IsLive() {
 		result = source.Memo(p.FS, key{path, text, start}, func(fs source.FS) parsed {
-			fs.Stat(filepath.Dir(path), filepath.Base(path)) // so that a change of the file frees the result
+			fs.StatPath(path) // so that a change of the file frees the result
 			return parse()
 		})
 	} else {

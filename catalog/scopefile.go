@@ -20,7 +20,7 @@ func (p Project) isScopeFile(path string) bool {
 	}
 	type key string
 	return source.Memo(p.FS, key(path), func(fs source.FS) bool {
-		text, err := fs.Read(fs.Stat(filepath.Dir(path), name), source.MaxFileSize)
+		text, err := fs.Read(fs.StatPath(path), source.MaxFileSize)
 		return err == nil && scope.NamesPlugin(text.Content)
 	})
 }
@@ -49,7 +49,7 @@ func (p Project) loadScope(ref Ref) Document {
 
 // OpenScope reads the file at a clean absolute path as scope rules, whatever its name.
 func (p Project) OpenScope(path string) *Document {
-	return p.Open(Ref{Kind: KindScope, Root: p.Root, Path: source.Join(p.FS.RealPath(filepath.Dir(path)), filepath.Base(path))})
+	return p.Open(Ref{Kind: KindScope, Root: p.Root, Path: p.FS.EntryPath(path)})
 }
 
 // OwnScope returns .compass/scope.yaml or else .compass/scope.yml. It is nil if there is neither.

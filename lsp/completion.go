@@ -2,19 +2,13 @@ package lsp
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog/source"
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // suggestion is a completion before it is fitted to the client.
 type suggestion struct {
@@ -74,7 +68,7 @@ func (v *view) completion(params *protocol.CompletionParams) (any, error) {
 	return list, nil
 }
 
-var tabStop = lazyPattern(`\\.|\$\d|\$\{\d+:((?:\\.|[^}\\])*)\}|\$\{\d+\|([^,|]*)[^}]*\}`)
+var tabStop = source.LazyPattern(`\\.|\$\d|\$\{\d+:((?:\\.|[^}\\])*)\}|\$\{\d+\|([^,|]*)[^}]*\}`)
 
 func (f *file) completionItem(from suggestion, rank int) protocol.CompletionItem {
 	supports := f.view.client.TextDocument.Completion.CompletionItem
@@ -125,7 +119,7 @@ func escapeSnippet(text string) string {
 	return strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`).Replace(text)
 }
 
-var ignoreCodes = lazyPattern(analysis.IgnoreMarker + `\s+(?:[a-z-]+[,\s]+)*[a-z-]*$`)
+var ignoreCodes = source.LazyPattern(analysis.IgnoreMarker + `\s+(?:[a-z-]+[,\s]+)*[a-z-]*$`)
 
 // before returns the end of the text that precedes offset on its line.
 func (f *file) before(offset int) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/packls/packls/catalog/source"
 )
 
-var openLink = lazyPattern(`(?:\]\(|^ {0,3}\[[^\]^]+\]: +)(?:<([^>]*)|([^\s()<]*))$`)
+var openLink = source.LazyPattern(`(?:\]\(|^ {0,3}\[[^\]^]+\]: +)(?:<([^>]*)|([^\s()<]*))$`)
 
 func (f *file) inBody(offset int) bool { return f.Markdown != nil && offset >= f.Markdown.Span.Start }
 
@@ -55,9 +55,9 @@ func (f *file) suggestLinks(offset int) (suggestions []suggestion) {
 }
 
 var (
-	openCall     = lazyPattern(`(fetch_\w+)((?:[^\n]|\n[^\n])*)$`)
-	openArgument = lazyPattern("(\\w+)[\"'`]?\\s*[:=]?\\s*[\"'`]$")
-	packArgument = lazyPattern("(?:agentName[\"'`]?\\s*[:=]?\\s*|^\\(\\s*)[\"'`]([a-z0-9-]+)")
+	openCall     = source.LazyPattern(`(fetch_\w+)((?:[^\n]|\n[^\n])*)$`)
+	openArgument = source.LazyPattern("(\\w+)[\"'`]?\\s*[:=]?\\s*[\"'`]$")
+	packArgument = source.LazyPattern("(?:agentName[\"'`]?\\s*[:=]?\\s*|^\\(\\s*)[\"'`]([a-z0-9-]+)")
 )
 
 // suggestNames completes an argument of a written tool call, or a code span.

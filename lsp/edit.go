@@ -68,7 +68,7 @@ func (w *workspaceEdit) move(from, to string) {
 		document := w.edits[address]
 		path, _ := pathOf(address)
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if entryPath(w.view.snapshot.FS, dir) == from {
+			if w.view.snapshot.FS.EntryPath(dir) == from {
 				// Under its new name a document has no version, so an empty edit under the old one lets the client refuse a stale rename.
 				if document.TextDocument.Version != nil {
 					first = append(first, &protocol.TextDocumentEdit{TextDocument: document.TextDocument, Edits: []protocol.TextDocumentEditElement{}})

@@ -156,9 +156,7 @@ func card(project catalog.Project, of symbol) string {
 	case pack.Fault != "":
 		return card + "It does not load (" + code(string(pack.Fault)) + "), so the orchestrator sees nothing of it."
 	}
-	var entry strings.Builder
-	_ = report.WriteJSON(&entry, pack.Metadata) // a builder never fails
-	return card + "The orchestrator sees:\n\n" + plainBlock("json", entry.String())
+	return card + "The orchestrator sees:\n\n" + plainBlock("json", syntax.FormatJSON(pack.Metadata))
 }
 
 // plainBlock shows a user's text so that nothing in it is markup.

@@ -46,7 +46,7 @@ func (f *file) linkDestination(destination string) []source.Location {
 	if !local || !target.Exists {
 		return nil
 	}
-	found := symbolOfPath(f.project, entryPath(f.project.FS, target.Path))
+	found := symbolOfPath(f.project, f.project.FS.EntryPath(target.Path))
 	if f.project.FS.Resolve(target.Path).Kind == source.Dir && !found.isFolder() {
 		return nil
 	}

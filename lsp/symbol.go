@@ -96,7 +96,7 @@ func pathSteps(project catalog.Project, document *catalog.Document) (steps []pat
 				name = part
 			}
 			if dir = filepath.Join(dir, name); strings.Trim(name, ".") != "" {
-				steps = append(steps, pathStep{source.Span{Start: at, End: at + len(part)}, entryPath(project.FS, dir)})
+				steps = append(steps, pathStep{source.Span{Start: at, End: at + len(part)}, project.FS.EntryPath(dir)})
 			}
 			at += len(part) + 1
 		}

@@ -147,7 +147,7 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 			continue
 		}
 		// Clients merge a deletion and a creation into a change, and may report only the files of a folder that came or went.
-		path = entryPath(disk, path)
+		path = disk.EntryPath(path)
 		changes = append(changes, source.Change{Path: path, Structural: true})
 		for dir := filepath.Dir(path); event.Type != protocol.FileChangeTypeChanged && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if changes = append(changes, source.Change{Path: dir}); slices.Contains(s.current.Load().snapshot.Folders, dir) {

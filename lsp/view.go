@@ -76,11 +76,6 @@ func (v *view) changeFolders(added, removed []string) {
 	}
 }
 
-// entryPath resolves the links above a path but not the path itself, as a [catalog.Ref] does.
-func entryPath(fs source.FS, path string) string {
-	return source.Join(fs.RealPath(filepath.Dir(path)), filepath.Base(path))
-}
-
 // bufferOf returns the buffer that shows the file at path, or nil.
 func (v *view) bufferOf(path string) *buffer {
 	if open := v.buffers[path]; open != nil || len(v.buffers) == 0 {

@@ -17,11 +17,7 @@ type origin struct {
 
 type packDetails struct {
 	origin
-	Name          string         `json:"name"`
-	Description   string         `json:"description"`
-	WhenToUse     string         `json:"whenToUse"`
-	Tools         []string       `json:"tools"`
-	ModelHint     string         `json:"modelHint"`
+	catalog.Metadata
 	Skills        []skillSummary `json:"skills"`
 	SkillProblems []problem      `json:"skillProblems"`
 }
@@ -137,8 +133,7 @@ func fetchPack(c *call) (any, *failure) {
 	if fault != "" {
 		return nil, refusal(catalog.PackNoun, name, fault).about(name, pack.Slot.Dir())
 	}
-	metadata := pack.Metadata
-	details := packDetails{origin: originOf(project, pack), Name: name, Description: metadata.Description, WhenToUse: metadata.WhenToUse, Tools: metadata.Tools, ModelHint: metadata.ModelHint}
+	details := packDetails{origin: originOf(project, pack), Metadata: pack.Metadata}
 	slots, fault := project.SkillSlots(pack.Real)
 	if fault != "" {
 		details.SkillProblems = []problem{{Name: catalog.SkillsDir, Path: source.Join(pack.Real, catalog.SkillsDir), Reason: reason(fault, "malformed_skill")}}

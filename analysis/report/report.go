@@ -2,11 +2,11 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/packls/packls/analysis"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 // Report is the outcome of a check.
@@ -107,18 +107,10 @@ func (r Report) converted() []Finding {
 
 // JSON writes the report in packls's own format.
 func (r Report) JSON(out io.Writer) error {
-	return WriteJSON(out, struct {
+	return syntax.WriteJSON(out, struct {
 		Files    int       `json:"files"`
 		Findings []Finding `json:"findings"`
 	}{r.Files, r.converted()})
-}
-
-// WriteJSON writes an indented value, with <, > and & as they are.
-func WriteJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }
 
 // level maps a severity to a format that has one name for all below a warning.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/packls/packls/analysis"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 type object = map[string]any
@@ -24,7 +25,7 @@ func (r Report) SARIF(out io.Writer, version string, rules []*analysis.Rule) err
 	for _, finding := range r.converted() {
 		results = append(results, sarifResult(finding, slices.IndexFunc(rules, func(rule *analysis.Rule) bool { return rule.Code == finding.Code })))
 	}
-	return WriteJSON(out, object{
+	return syntax.WriteJSON(out, object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
 		"runs": []object{{
 			"tool":       object{"driver": object{"name": "packls", "version": version, "rules": descriptors}},

@@ -132,7 +132,7 @@ func findBootstrap(project catalog.Project) placedBootstrap {
 	return found
 }
 
-var importLine = lazyPattern(`(?m)(?:^|[\s\x{FEFF}])@([\w./-]+\.md)\b`)
+var importLine = source.LazyPattern(`(?m)(?:^|[\s\x{FEFF}])@([\w./-]+\.md)\b`)
 
 // bootstrapOf also follows the @path lines with which Claude Code pulls in other files.
 func bootstrapOf(project catalog.Project, file scope.ChainFile) (catalog.Bootstrap, bool) {

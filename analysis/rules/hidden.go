@@ -35,7 +35,7 @@ func isHidden(r rune) bool {
 	return r > unicode.MaxASCII && (source.IsBidiControl(r) || source.IsTag(r))
 }
 
-var flagTags = lazyPattern(`^[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,7}\x{E007F}$`)
+var flagTags = source.LazyPattern(`^[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,7}\x{E007F}$`)
 
 // reportHidden gives one finding for each run of tags, and one for all the bidirectional controls of a line.
 func reportHidden(pass *analysis.Pass, line string, start int) {

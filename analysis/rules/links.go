@@ -70,7 +70,7 @@ var brokenAnchor = &analysis.Rule{
 	}),
 }
 
-var lineAnchor = lazyPattern(`^L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$`)
+var lineAnchor = source.LazyPattern(`^L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$`)
 
 func eachLink(check func(*analysis.Pass, *catalog.Document, syntax.Link, catalog.LinkTarget)) func(*analysis.Pass, *catalog.Document) {
 	return func(pass *analysis.Pass, document *catalog.Document) {

@@ -59,4 +59,4 @@ var ignoredFrontmatter = &analysis.Rule{
 	},
 }
 
-var startsWithKey = lazyPattern(`^(?:#.*\n)*[A-Za-z][\w-]*:\s`)
+var startsWithKey = source.LazyPattern(`^(?:#.*\n)*[A-Za-z][\w-]*:\s`)

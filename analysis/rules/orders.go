@@ -24,10 +24,7 @@ var ordersInMetadata = &analysis.Rule{
 				if !isOrder(sentence) {
 					continue
 				}
-				span := value.Span
-				if at := strings.Index(span.In(document.Content()), sentence); at >= 0 {
-					span = source.Span{Start: span.Start + at, End: span.Start + at + len(sentence)}
-				}
+				span, _ := value.Span.Find(document.Content(), sentence)
 				pass.Report(source.Problem{
 					Span: span, Message: source.Quote(sentence) + " is an order in the metadata", Effect: "the orchestrator reads it on every task",
 					Remedy: "Move it to instructions.md",
@@ -49,7 +46,7 @@ func sentences(text string) (found []string) {
 }
 
 // choosingAdvice matches what may follow "Never" and its kin when they are about the pack itself.
-var choosingAdvice = lazyPattern(`^(?:to )?(?:be )?(?:(?:use|used|choose|pick|select|invoke|call|load|fetch|prefer|run|consult|trigger|activate|apply)(?: (?:this|it|me|for|when|if|on|in|with|before|after|unless|proactively|as|instead|first|at|during|whenever|to|outside|inside|without|alone|.*models?|opus|sonnet|haiku)\b|$)|(?:for|when|if|on|in|before|after|a|an|the|needed|relevant|applicable|available|up to date|ready|confuse|delegate)\b)`)
+var choosingAdvice = source.LazyPattern(`^(?:to )?(?:be )?(?:(?:use|used|choose|pick|select|invoke|call|load|fetch|prefer|run|consult|trigger|activate|apply)(?: (?:this|it|me|for|when|if|on|in|with|before|after|unless|proactively|as|instead|first|at|during|whenever|to|outside|inside|without|alone|.*models?|opus|sonnet|haiku)\b|$)|(?:for|when|if|on|in|before|after|a|an|the|needed|relevant|applicable|available|up to date|ready|confuse|delegate)\b)`)
 
 func isOrder(sentence string) bool {
 	for _, opener := range []string{"never ", "always ", "do not ", "don't ", "don’t ", "you must not ", "you must ", "you should ", "make sure ", "be sure to "} {

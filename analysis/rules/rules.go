@@ -2,9 +2,7 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/packls/packls/analysis"
 )
@@ -63,9 +61,4 @@ func skillWith(old, replacement string) []analysis.ExampleFile {
 // packAt is a second pack, with pairs of texts replaced in its metadata.
 func packAt(dir string, replacements ...string) []analysis.ExampleFile {
 	return files(dir+"/agent.json", strings.NewReplacer(replacements...).Replace(soundMetadata), dir+"/instructions.md", "Check the change against the team's list.\n")
-}
-
-// lazyPattern keeps compilation off the path to start-up.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -119,7 +119,7 @@ func nativeCandidate(project catalog.Project, ref catalog.Ref, folder string) *c
 	header.Ref = ref
 	description := header.Value().Get("description")
 	manual := slices.ContainsFunc([]string{"disable-model-invocation", "disable", "disabled"}, func(key string) bool { return header.Value().Get(key).True() })
-	isLink := project.FS.Stat(filepath.Dir(ref.Path), filepath.Base(ref.Path)).Link // a second name, not a rival
+	isLink := project.FS.StatPath(ref.Path).Link // a second name, not a rival
 	if header.Broken || description.Str() == "" || manual || isLink || project.Settings().Ignores(ref.Path) {
 		return &candidate{}
 	}

@@ -32,7 +32,7 @@ var unknownTool = &analysis.Rule{
 }
 
 // toolWord matches a name with any pattern that narrows it, as in Bash(git log:*).
-var toolWord = lazyPattern(`([^\s,()]+)(?:\([^)]*\)?)?`)
+var toolWord = source.LazyPattern(`([^\s,()]+)(?:\([^)]*\)?)?`)
 
 func checkTools(pass *analysis.Pass, document *catalog.Document, match *fields.Match, known []string) {
 	text := document.Content()
@@ -42,10 +42,9 @@ func checkTools(pass *analysis.Pass, document *catalog.Document, match *fields.M
 		return // an item of several words is a phrase
 	}
 	for _, found := range names {
-		name, place := found[1], span
-		at := strings.Index(span.In(text), name)
-		if at >= 0 {
-			place = source.Span{Start: span.Start + at, End: span.Start + at + len(name)}
+		name := found[1]
+		place, written := span.Find(text, name)
+		if written {
 			span.Start = place.End
 		}
 		meant := source.Nearest(name, known)
@@ -60,7 +59,7 @@ func checkTools(pass *analysis.Pass, document *catalog.Document, match *fields.M
 			Span: place, Message: "The tool " + source.Quote(name) + " is unknown", Effect: "a host will not match it",
 			Remedy: "Write " + source.Quote(meant) + ", or list it under tools in .packls.yaml",
 		}
-		if at >= 0 {
+		if written {
 			problem.Fixes = source.Replace("Change to "+source.Quote(meant), false, place, meant)
 		}
 		pass.Report(problem)

@@ -68,7 +68,7 @@ type copier struct {
 
 // followLinks copies what the Markdown of the file at origin links to, so that the same links work from place in the pack.
 func (c copier) followLinks(origin, place, markdown string) {
-	origin = source.Join(c.from.FS.RealPath(filepath.Dir(origin)), filepath.Base(origin))
+	origin = c.from.FS.EntryPath(origin)
 	for _, link := range syntax.ParseMarkdown(markdown, 0).Links {
 		target, local := c.from.ResolveLink(catalog.Ref{Path: origin}, link.Destination)
 		if !local || target.Written == "" || c.stillResolves(place, link, target) {

@@ -130,7 +130,7 @@ func randomAgent(t *testing.T, random *rand.Rand, host *hosts.Host, number int) 
 	front, err := yaml.Marshal(values)
 	must(t, err)
 	if strings.Contains(string(front), "\u2028") { // the library takes it for a line break, as YAML 1.1 did
-		front = []byte(encodeJSON(values))
+		front = []byte(syntax.FormatJSON(values))
 	}
 	if _, _, err := decode(host, "---\n"+string(front)+"---\n"); err != nil { // the library cannot read all that it writes
 		return randomAgent(t, random, host, number)
@@ -177,7 +177,7 @@ func checkEditsReachTheFiles(t *testing.T, random *rand.Rand, root string, host 
 		want[file], bodies[file] = decodeFile(t, host, root, host.Dir, file)
 		metadata.Description = shorten("new "+randomText(random), 500)
 		metadata.WhenToUse, want[file]["description"] = metadata.Description, metadata.Description
-		write(t, pack.Real, catalog.MetadataFile, encodeJSON(metadata))
+		write(t, pack.Real, catalog.MetadataFile, syntax.FormatJSON(metadata))
 	}
 	exportAll(t, root, host)
 	for file := range want {
@@ -194,7 +194,7 @@ func TestMetadataStaysTextInEveryHost(t *testing.T) {
 		name := fmt.Sprint("p", i)
 		descriptions[name], bodies[name] = shorten(randomText(random), 500), randomText(random)
 		metadata := catalog.Metadata{Name: name, Description: descriptions[name], WhenToUse: descriptions[name], ModelHint: anyModel, Tools: []string{}}
-		write(t, root, ".compass/"+name+"/agent.json", encodeJSON(metadata))
+		write(t, root, ".compass/"+name+"/agent.json", syntax.FormatJSON(metadata))
 		write(t, root, ".compass/"+name+"/instructions.md", bodies[name])
 	}
 	for _, host := range hosts.All {
@@ -320,7 +320,7 @@ func TestWhatDoesNotFitIsReportedAndComesBack(t *testing.T) {
 	for i := range 40 {
 		tools = append(tools, fmt.Sprint("server/tool", i))
 	}
-	write(t, root, ".github/agents/big.agent.md", "---\n"+encodeJSON(map[string]any{"description": description, "tools": tools, "target": "vscode"})+"---\nWork.\n")
+	write(t, root, ".github/agents/big.agent.md", "---\n"+syntax.FormatJSON(map[string]any{"description": description, "tools": tools, "target": "vscode"})+"---\nWork.\n")
 	notes := strings.Join(importAll(t, root, root).Steps[0].Notes, "\n")
 	for _, want := range []string{"688 characters", "32 of its 40 tools", `"target"`} {
 		if !strings.Contains(notes, want) {

@@ -12,6 +12,7 @@ import (
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/hosts"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 type exporter struct {
@@ -35,7 +36,7 @@ func Export(project catalog.Project, host *hosts.Host, options Options) (*Plan, 
 		return nil, errors.New(catalog.DirName + " cannot be read: " + err.Error())
 	}
 	ex := &exporter{Options: options, project: project, host: host, plan: newPlan(project), ledger: stored, wanted: map[string]string{}, failed: map[string]bool{}}
-	before, all := encodeJSON(stored), ex.readPacks()
+	before, all := syntax.FormatJSON(stored), ex.readPacks()
 	ex.separate(all)
 	for i, r := range all {
 		ex.Progress.tell("Reading", i, len(all))
@@ -43,7 +44,7 @@ func Export(project catalog.Project, host *hosts.Host, options Options) (*Plan, 
 	}
 	ex.planRemovals()
 	ex.plan.finish = func() error {
-		if after := encodeJSON(stored); after != before {
+		if after := syntax.FormatJSON(stored); after != before {
 			return source.WriteFile(ex.plan.home, ledgerPath(project), after)
 		}
 		return nil
@@ -56,7 +57,7 @@ func (ex *exporter) fail(pack *catalog.Pack, err error) {
 	ex.plan.add(Fail, pack.Slot.Dir(), err.Error())
 }
 
-func notLoading[Fault ~string](fault Fault) string {
+func notLoading(fault catalog.Fault) string {
 	return "it does not load (" + string(fault) + "); `packls check` says why"
 }
 

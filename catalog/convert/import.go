@@ -10,6 +10,7 @@ import (
 
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 type importer struct {
@@ -147,7 +148,7 @@ func (im *importer) planPack(g *group) {
 	first := g.agents[0]
 	next := &record{Version: formatVersion, Identity: first.identity, Metadata: first.metadata, Skills: g.skillHeaders, Files: map[string]string{}}
 	next.Metadata.Name = g.name
-	g.files[catalog.MetadataFile] = file{content: encodeJSON(next.Metadata)}
+	g.files[catalog.MetadataFile] = file{content: syntax.FormatJSON(next.Metadata)}
 	for _, a := range g.agents {
 		next.Sources = append(next.Sources, a.origin)
 	}
@@ -163,7 +164,7 @@ func (im *importer) planPack(g *group) {
 		im.planUpdate(step, g, stored, next)
 		return
 	}
-	g.files[recordFile], step.newFolder = file{content: encodeJSON(next)}, true
+	g.files[recordFile], step.newFolder = file{content: syntax.FormatJSON(next)}, true
 	for _, name := range g.paths() {
 		step.edits = append(step.edits, edit{file: g.files[name], path: name})
 	}
@@ -180,7 +181,7 @@ func (im *importer) planUpdate(step *Step, g *group, stored, next *record) {
 	}
 	if stored.Metadata.Name != g.name { // the record goes on showing that the user renamed the pack
 		next.Metadata.Name = stored.Metadata.Name
-		next.Files[catalog.MetadataFile] = digest(encodeJSON(next.Metadata))
+		next.Files[catalog.MetadataFile] = digest(syntax.FormatJSON(next.Metadata))
 	}
 	var edited []string
 	for _, name := range slices.Sorted(maps.Keys(overlay(stored.Files, next.Files))) {
@@ -197,7 +198,7 @@ func (im *importer) planUpdate(step *Step, g *group, stored, next *record) {
 			step.edits = append(step.edits, edit{file: wanted, path: name, remove: !isWanted})
 		}
 	}
-	if text := encodeJSON(next); digest(text) != digest(encodeJSON(stored)) {
+	if text := syntax.FormatJSON(next); digest(text) != digest(syntax.FormatJSON(stored)) {
 		step.edits = append(step.edits, edit{file: file{content: text}, path: recordFile})
 	}
 	switch step.Action = Update; {
@@ -229,7 +230,7 @@ func (im *importer) forgetMovedSources(groups []*group) {
 		stored := im.records[name]
 		before := len(stored.Sources)
 		if stored.Sources = slices.DeleteFunc(stored.Sources, func(other origin) bool { return im.reading[other.Path] }); len(stored.Sources) < before {
-			im.plan.add(Update, im.packDir(name), "one of its sources now has another pack", edit{file: file{content: encodeJSON(stored)}, path: recordFile})
+			im.plan.add(Update, im.packDir(name), "one of its sources now has another pack", edit{file: file{content: syntax.FormatJSON(stored)}, path: recordFile})
 		}
 	}
 }

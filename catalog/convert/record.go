@@ -67,15 +67,6 @@ func digest(content string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func encodeJSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // these types always encode
-	return out.String()
-}
-
 // readStored fills value from one of our files, and reports whether that exists.
 func readStored(project catalog.Project, path string, value any) (bool, error) {
 	text, err := readGuarded(project, path, project.FS.RealPath(filepath.Dir(path)))

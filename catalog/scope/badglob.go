@@ -33,8 +33,8 @@ func (f *File) checkGlob(match *syntax.Node, member syntax.Member) bool {
 		Code: badGlobCode, Span: source.Span{Start: value.Span.Start, End: min(value.Span.End, source.LineEnd(f.text, value.Span.Start))},
 		Message: "The " + string(key) + " " + source.Quote(value.Text) + " " + fault.message, Effect: fault.effect, Remedy: fault.remedy,
 	}
-	if at := strings.Index(problem.Span.In(f.text), fault.token); fault.token != "" && at >= 0 {
-		problem.Span = source.Span{Start: problem.Span.Start + at, End: problem.Span.Start + at + len(fault.token)}
+	if fault.token != "" {
+		problem.Span, _ = problem.Span.Find(f.text, fault.token)
 	}
 	if fault.meant != "" {
 		written, edits := source.Quote(fault.meant), []source.Edit{{Span: value.Span, Text: quotePattern(fault.meant)}}

@@ -78,7 +78,7 @@ func (c Chain) WithGlobal(fs source.FS) Chain {
 	if err != nil {
 		return c
 	}
-	path = source.Join(fs.RealPath(filepath.Dir(path)), filepath.Base(path))
+	path = fs.EntryPath(path)
 	rest := slices.DeleteFunc(slices.Clone(c), func(file ChainFile) bool { return file.Path == path })
 	return append(Chain{{path, shown, target, text}}, rest...)
 }

@@ -126,6 +126,9 @@ func (f FS) Stat(dir, name string) Target {
 	return f.stat(dir, name, &hops)
 }
 
+// StatPath is [FS.Stat] for a path whose directory is real.
+func (f FS) StatPath(path string) Target { return f.Stat(filepath.Dir(path), filepath.Base(path)) }
+
 const (
 	maxLinkHops   = 40
 	maxPathLength = 32 << 10
@@ -198,6 +201,11 @@ func (f FS) RealPath(path string) string {
 		return cmp.Or(target.Real, path)
 	}
 	return Join(f.RealPath(parent), filepath.Base(path))
+}
+
+// EntryPath resolves the links above a path, but not the path itself.
+func (f FS) EntryPath(path string) string {
+	return Join(f.RealPath(filepath.Dir(path)), filepath.Base(path))
 }
 
 // List returns the entries of a real directory, in no order.

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Secret is a credential found in a text.
@@ -20,7 +19,7 @@ type secretFormat struct {
 }
 
 func format(kind, prefix, rest string) secretFormat {
-	return secretFormat{kind, prefix, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + rest) })}
+	return secretFormat{kind, prefix, LazyPattern("^" + rest)}
 }
 
 const privateKey = "private key"

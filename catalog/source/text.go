@@ -25,6 +25,15 @@ func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s
 // In returns the part of text that the span covers.
 func (s Span) In(text string) string { return text[s.Start:s.End] }
 
+// Find returns the first place of part within the span of text, or else the span itself and false.
+func (s Span) Find(text, part string) (Span, bool) {
+	at := strings.Index(s.In(text), part)
+	if at < 0 {
+		return s, false
+	}
+	return Span{s.Start + at, s.Start + at + len(part)}, true
+}
+
 // Unit is what a column counts.
 type Unit uint8
 

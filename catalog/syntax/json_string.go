@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -154,13 +152,4 @@ func unicodeEscape(text string) (r rune, size int) {
 		return pair, 12
 	}
 	return utf8.RuneError, 6
-}
-
-// QuoteJSON returns text as a JSON string.
-func QuoteJSON(text string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
 }

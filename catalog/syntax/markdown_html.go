@@ -6,7 +6,7 @@ import (
 	"github.com/packls/packls/catalog/source"
 )
 
-var htmlAnchor = lazyPattern(`(?i)\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))`)
+var htmlAnchor = source.LazyPattern(`(?i)\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))`)
 
 func (w *markdownWalker) html(span source.Span) {
 	for at := span.Start; at < span.End; {
@@ -26,8 +26,8 @@ func (w *markdownWalker) html(span source.Span) {
 }
 
 var (
-	tagLine     = lazyPattern(`^[ \t]*</?[A-Za-z][\w-]*(?:[\s/>]|$)`)
-	verbatimTag = lazyPattern(`(?i)<!--|-->|</?(?:pre|code|script|style|textarea)\b`)
+	tagLine     = source.LazyPattern(`^[ \t]*</?[A-Za-z][\w-]*(?:[\s/>]|$)`)
+	verbatimTag = source.LazyPattern(`(?i)<!--|-->|</?(?:pre|code|script|style|textarea)\b`)
 )
 
 // maskTags keeps a line that starts with a tag from opening an HTML block. Prompts wrap

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
@@ -220,15 +219,11 @@ func (p *yamlParser) harnessTag(node *Node, from *yaml.Node) {
 	}
 }
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 const infinityOrNaN = `[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)`
 
 var numberPatterns = [...]func() *regexp.Regexp{
-	Core:    lazyPattern(`^(?:0o[0-7]+|0x[0-9a-fA-F]+|[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|` + infinityOrNaN + `)$`),
-	Harness: lazyPattern(`^(?:[-+]?(?:0b[01]+|0o[0-7]+|0x[0-9a-fA-F]+)|(?:\.\d+|[-+]?\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|` + infinityOrNaN + `)$`),
+	Core:    source.LazyPattern(`^(?:0o[0-7]+|0x[0-9a-fA-F]+|[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|` + infinityOrNaN + `)$`),
+	Harness: source.LazyPattern(`^(?:[-+]?(?:0b[01]+|0o[0-7]+|0x[0-9a-fA-F]+)|(?:\.\d+|[-+]?\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?|` + infinityOrNaN + `)$`),
 }
 
 func plainKind(text string, dialect Dialect) Kind {

@@ -14,10 +14,10 @@ import (
 )
 
 var (
-	keyedLine           = lazyPattern(`^([ \t]*(?:- +)*)([\w$][\w.$-]*|"[^"]*"|'[^']*'):(?:[ \t]+|$)`)
-	anchor              = lazyPattern(`[\s\[{,]&([\w-]+)`)
-	blockHeaderThenText = lazyPattern(`^[|>][+-]? `)
-	itemLine            = lazyPattern(`^([ \t]*)(?:- +)+`)
+	keyedLine           = source.LazyPattern(`^([ \t]*(?:- +)*)([\w$][\w.$-]*|"[^"]*"|'[^']*'):(?:[ \t]+|$)`)
+	anchor              = source.LazyPattern(`[\s\[{,]&([\w-]+)`)
+	blockHeaderThenText = source.LazyPattern(`^[|>][+-]? `)
+	itemLine            = source.LazyPattern(`^([ \t]*)(?:- +)+`)
 )
 
 // repair reports a load error and masks its cause. It returns false if it can mask nothing more.
@@ -123,7 +123,7 @@ func (p *yamlParser) joinSurrogates(failure *yaml.LoadError, at int) bool {
 	return changed
 }
 
-var keyThenNoBreakSpace = lazyPattern(`(?m)^[ -]*[\w-]+:(\x{A0})`)
+var keyThenNoBreakSpace = source.LazyPattern(`(?m)^[ -]*[\w-]+:(\x{A0})`)
 
 // repairNoBreakSpace handles what text pasted from a web page often has after a colon.
 func (p *yamlParser) repairNoBreakSpace() bool {
@@ -150,7 +150,7 @@ func (p *yamlParser) repairValue(at int) bool {
 		if line.Start == p.start || source.Indent(p.text, line.Start) == "" && line.End > line.Start {
 			break
 		}
-		line = source.LineAt(p.text, len(strings.TrimSuffix(p.text[:line.Start-1], "\r")))
+		line = lineAbove(p.text, line.Start)
 	}
 	return false
 }

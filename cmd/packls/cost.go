@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packls/packls/analysis/cost"
-	"github.com/packls/packls/analysis/report"
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 func costCommand() *cobra.Command {
@@ -42,7 +42,7 @@ Counts use OpenAI's o200k vocabulary, so for other models they are estimates.`,
 			return fmt.Errorf("no readable %s at or above %s\n`packls init` starts a catalog", catalog.DirName, path)
 		}
 		if *format == "json" {
-			return report.WriteJSON(os.Stdout, cost.OfProject(project))
+			return syntax.WriteJSON(os.Stdout, cost.OfProject(project))
 		}
 		_, err = fmt.Print(costText(cost.OfProject(project)))
 		return err

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packls/packls/analysis"
-	"github.com/packls/packls/analysis/report"
 	"github.com/packls/packls/analysis/rules"
 	"github.com/packls/packls/catalog/fields"
 	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/settings"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 // schemas gives the table of fields for each format that has a JSON Schema.
@@ -36,7 +36,7 @@ func schemaCommand() *cobra.Command {
 			if len(args) != 1 || schemas[args[0]] == nil {
 				return fmt.Errorf("name one format: %s", strings.Join(names, ", "))
 			}
-			return report.WriteJSON(os.Stdout, fields.JSONSchema(schemas[args[0]]()))
+			return syntax.WriteJSON(os.Stdout, fields.JSONSchema(schemas[args[0]]()))
 		},
 	}
 }

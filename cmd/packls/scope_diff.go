@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/packls/packls/analysis/reach"
-	"github.com/packls/packls/analysis/report"
 	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 func scopeDiffCommand() *cobra.Command {
@@ -43,7 +43,7 @@ Exit status: 0 every agent keeps its policy, 1 some do not, 2 neither could be p
 		}
 		result := compareScopes(before, after, int(*limit))
 		if *format == "json" {
-			err = report.WriteJSON(os.Stdout, result)
+			err = syntax.WriteJSON(os.Stdout, result)
 		} else {
 			err = printLines(result.lines())
 		}

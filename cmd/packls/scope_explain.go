@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/packls/packls/analysis/report"
 	"github.com/packls/packls/catalog"
 	"github.com/packls/packls/catalog/scope"
 	"github.com/packls/packls/catalog/source"
+	"github.com/packls/packls/catalog/syntax"
 )
 
 func scopeExplainCommand() *cobra.Command {
@@ -56,7 +56,7 @@ Without flags the agent is top-level. An origin, a depth or a label makes it a s
 			return err
 		}
 		if *format == "json" {
-			return report.WriteJSON(os.Stdout, explain(file, agent))
+			return syntax.WriteJSON(os.Stdout, explain(file, agent))
 		}
 		return printLines(explain(file, agent).lines())
 	}
