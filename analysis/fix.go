@@ -12,8 +12,8 @@ const maxFixRounds = 100
 
 // FixAll applies the safe fixes of one file until none is left. It writes
 // nothing, and returns the new text and how many fixes it applied.
-func (r *Runner) FixAll(snapshot catalog.Snapshot, ref catalog.Ref) (text string, applied int) {
-	text = snapshot.Open(ref).Content()
+func (r *Runner) FixAll(snapshot catalog.Snapshot, document *catalog.Document) (text string, applied int) {
+	text, ref := document.Content(), document.Ref
 	for range maxFixRounds {
 		// The catalog-wide rules have no safe fixes, and would read every pack again in each round.
 		edits, count := safeEdits(r.checkFile(snapshot.Project(ref.Root), ref).shown)

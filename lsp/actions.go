@@ -122,7 +122,7 @@ func (f *file) ignore(finding analysis.Finding) (protocol.CodeAction, bool) {
 }
 
 func (f *file) fixAll() []protocol.CodeAction {
-	fixed, applied := f.view.runner.FixAll(f.view.snapshot, f.Ref)
+	fixed, applied := f.view.runner.FixAll(f.view.snapshot, f.Document)
 	if applied == 0 {
 		return nil
 	}

@@ -117,7 +117,7 @@ func (v *view) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, er
 		}
 		for _, slot := range project.VisibleSlots() {
 			add(symbol{catalog.PackNoun, slot, slot.Dir()}, source.Relative(project.Root, slot.Parent))
-			for _, noun := range []catalog.Noun{catalog.SkillNoun, catalog.ResourceNoun, catalog.ScriptNoun} {
+			for _, noun := range partNouns {
 				for _, name := range project.PartNames(slot, noun) {
 					add(symbol{noun, slot, filepath.Join(slot.Dir(), noun.Folder(), name)}, slot.Name)
 				}

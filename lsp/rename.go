@@ -49,7 +49,7 @@ func (v *view) rename(params *protocol.RenameParams) (any, error) {
 		}
 		edit.move(found.path, source.Join(filepath.Dir(found.path), name))
 	}
-	if edit.result() == nil {
+	if edit.refused {
 		return nil, requestFailed("Renaming a %s moves its folder, which this editor cannot do.", found.noun)
 	}
 	return edit.result(), nil

@@ -18,6 +18,8 @@ type symbol struct {
 	path string       // the folder of a pack or skill, else the file
 }
 
+var partNouns = []catalog.Noun{catalog.SkillNoun, catalog.ResourceNoun, catalog.ScriptNoun}
+
 func (s symbol) name() string { return filepath.Base(s.path) }
 
 // isFolder reports a symbol that is declared by a name in a file of its folder.
@@ -63,14 +65,14 @@ func (f *file) symbolAt(offset int) (symbol, source.Span, bool) {
 }
 
 func symbolOfPath(project catalog.Project, path string) symbol {
+	folder, above := filepath.Base(filepath.Dir(path)), filepath.Dir(filepath.Dir(path))
+	part := slices.IndexFunc(partNouns, func(noun catalog.Noun) bool { return noun.Folder() == folder })
 	for _, slot := range project.Slots() {
-		if slot.Dir() == path {
+		switch dir := slot.Dir(); {
+		case dir == path:
 			return symbol{catalog.PackNoun, slot, path}
-		}
-		for _, noun := range []catalog.Noun{catalog.SkillNoun, catalog.ResourceNoun, catalog.ScriptNoun} {
-			if filepath.Dir(filepath.Dir(path)) == slot.Dir() && filepath.Base(filepath.Dir(path)) == noun.Folder() {
-				return symbol{noun, slot, path}
-			}
+		case dir == above && part >= 0:
+			return symbol{partNouns[part], slot, path}
 		}
 	}
 	return symbol{path: path}

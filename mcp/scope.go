@@ -198,7 +198,7 @@ func fetchChain(c *call, book *verdictBook) (any, *failure) {
 }
 
 func (c *call) guardedChain(project catalog.Project, cwd string) (chain scope.Chain, problems []string) {
-	chain = scope.ReadGuardedChain(project.FS, project.Root, cwd, func(path string, target source.Target) bool {
+	chain = scope.ReadGuardedChain(project.FS, project.Root, cwd, func(path string, target source.Target) (text *source.Text) {
 		// A link to a neighbour, such as CLAUDE.md to AGENTS.md, is fine even in a dot folder.
 		home := ""
 		if filepath.Dir(target.Real) == filepath.Dir(path) {
@@ -206,12 +206,12 @@ func (c *call) guardedChain(project catalog.Project, cwd string) (chain scope.Ch
 		}
 		fault := "it is a link to a file that may be private"
 		if project.MayServe(target, filepath.Base(path), home) {
-			fault = chainFileFault(project.FS, target)
+			text, fault = readChainFile(project.FS, target)
 		}
 		if fault != "" {
 			problems = append(problems, source.Relative(project.Root, path)+" is left out, since "+fault+".")
 		}
-		return fault == ""
+		return text
 	})
 	if c.GlobalInstructions {
 		chain = chain.WithGlobal(project.FS)
@@ -219,14 +219,14 @@ func (c *call) guardedChain(project catalog.Project, cwd string) (chain scope.Ch
 	return chain, problems
 }
 
-// chainFileFault says why a chain file that exists cannot be served, or returns "".
-func chainFileFault(fs source.FS, target source.Target) string {
-	switch _, err := fs.Read(target, scope.MaxChainFile); {
+// readChainFile returns the text of a chain file, or says why one that exists cannot be served.
+func readChainFile(fs source.FS, target source.Target) (*source.Text, string) {
+	switch text, err := fs.Read(target, scope.MaxChainFile); {
 	case err == nil, target.Kind == source.Missing, target.Kind == source.Dir:
-		return ""
+		return text, ""
 	case errors.Is(err, source.ErrTooLarge):
-		return "it has more than " + source.Count(scope.MaxChainFile, "byte")
+		return nil, "it has more than " + source.Count(scope.MaxChainFile, "byte")
 	default:
-		return "it cannot be read (" + err.Error() + ")"
+		return nil, "it cannot be read (" + err.Error() + ")"
 	}
 }

@@ -187,13 +187,13 @@ func TestFixtures(t *testing.T) {
 func checkSafeFixes(t *testing.T, snapshot catalog.Snapshot) {
 	runner := analysis.NewRunner(All())
 	for _, ref := range snapshot.Files() {
-		after, applied := runner.FixAll(snapshot, ref)
+		after, applied := runner.FixAll(snapshot, snapshot.Open(ref))
 		if applied == 0 {
 			continue
 		}
 		fixed := snapshot
 		fixed.FS = snapshot.FS.Fork(snapshot.FS.RealPath(ref.Path), source.NewText(after))
-		if _, again := runner.FixAll(fixed, ref); again > 0 {
+		if _, again := runner.FixAll(fixed, fixed.Open(ref)); again > 0 {
 			t.Errorf("%s still has safe fixes:\n%s", ref.Path, after)
 		}
 		for _, word := range regexp.MustCompile(`\w+`).FindAllString(snapshot.Open(ref).Content(), -1) {

@@ -53,8 +53,9 @@ func FuzzFixes(f *testing.F) {
 				}
 			}
 		}
-		fixed, _ := runner.FixAll(before, ref)
-		if again, applied := runner.FixAll(with(fixed), ref); applied > 0 {
+		fixed, _ := runner.FixAll(before, document)
+		after := with(fixed)
+		if again, applied := runner.FixAll(after, after.Open(ref)); applied > 0 {
 			t.Fatalf("fixing does not converge:\n%s\nbecomes\n%s", fixed, again)
 		}
 	})

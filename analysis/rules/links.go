@@ -15,7 +15,7 @@ var brokenLink = &analysis.Rule{
 		"Links in code and comments pass, and so do URLs, paths from `/` and templates such as `{dir}/x.md`.",
 	Bad:  files(instructionsPath, "Follow [the list](resources/list.md).\n", ".compass/reviewer/resources/List.md", "Check errors.\n"),
 	Good: files(instructionsPath, "Follow [the list](resources/List.md).\n", ".compass/reviewer/resources/List.md", "Check errors.\n"),
-	Check: eachLink(func(pass *analysis.Pass, document *catalog.Document, link syntax.Link, target catalog.LinkTarget) {
+	Check: eachLink("", func(pass *analysis.Pass, document *catalog.Document, link syntax.Link, target catalog.LinkTarget) {
 		if target.Exists {
 			return
 		}
@@ -39,7 +39,7 @@ var brokenAnchor = &analysis.Rule{
 	Doc:  "Headings become anchors as on GitHub: lower case, punctuation dropped, spaces as hyphens, and `-1` for a repeat. Only Markdown targets are looked into.",
 	Bad:  files(instructionsPath, "See [set-up](#setup).\n\n## Set-up\n"),
 	Good: files(instructionsPath, "See [set-up](#set-up).\n\n## Set-up\n"),
-	Check: eachLink(func(pass *analysis.Pass, document *catalog.Document, link syntax.Link, target catalog.LinkTarget) {
+	Check: eachLink("#", func(pass *analysis.Pass, document *catalog.Document, link syntax.Link, target catalog.LinkTarget) {
 		if !target.Exists || target.Fragment == "" || strings.EqualFold(target.Fragment, "top") || lineAnchor().MatchString(target.Fragment) {
 			return
 		}
@@ -72,13 +72,17 @@ var brokenAnchor = &analysis.Rule{
 
 var lineAnchor = source.LazyPattern(`^L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$`)
 
-func eachLink(check func(*analysis.Pass, *catalog.Document, syntax.Link, catalog.LinkTarget)) func(*analysis.Pass, *catalog.Document) {
+// eachLink checks the local links whose destination holds part. It resolves no others.
+func eachLink(part string, check func(*analysis.Pass, *catalog.Document, syntax.Link, catalog.LinkTarget)) func(*analysis.Pass, *catalog.Document) {
 	return func(pass *analysis.Pass, document *catalog.Document) {
 		if document.Markdown == nil {
 			return
 		}
 		for _, link := range document.Markdown.Links {
-			if target, local := pass.Project.ResolveLink(document.Ref, link.Destination); local && !pass.Full() {
+			if pass.Full() || !strings.Contains(link.Destination, part) {
+				continue
+			}
+			if target, local := pass.Project.ResolveLink(document.Ref, link.Destination); local {
 				check(pass, document, link, target)
 			}
 		}

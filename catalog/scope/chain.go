@@ -28,23 +28,23 @@ type Chain []ChainFile
 
 // ReadChain reads the chain files from the real directory root down to cwd.
 func ReadChain(fs source.FS, root, cwd string) Chain {
-	return ReadGuardedChain(fs, root, cwd, func(string, source.Target) bool { return true })
+	return ReadGuardedChain(fs, root, cwd, func(_ string, target source.Target) *source.Text {
+		text, _ := fs.Read(target, MaxChainFile)
+		return text
+	})
 }
 
-// ReadGuardedChain is [ReadChain] without the files that allow refuses, which are never read.
-func ReadGuardedChain(fs source.FS, root, cwd string, allow func(path string, target source.Target) bool) Chain {
+// ReadGuardedChain is [ReadChain] with a reader of its own, which returns nil for a file that is left out.
+func ReadGuardedChain(fs source.FS, root, cwd string, read func(path string, target source.Target) *source.Text) Chain {
 	var chain Chain
 	if cwd != root && source.Within(cwd, root) {
-		chain = ReadGuardedChain(fs, root, filepath.Dir(cwd), allow)
+		chain = ReadGuardedChain(fs, root, filepath.Dir(cwd), read)
 	}
 	inherited := len(chain)
 	for _, name := range ChainNames {
 		path, target := source.Join(cwd, name), fs.Stat(cwd, name)
-		if !allow(path, target) {
-			continue
-		}
-		text, err := fs.Read(target, MaxChainFile)
-		if err != nil || slices.ContainsFunc(chain[inherited:], func(earlier ChainFile) bool {
+		text := read(path, target)
+		if text == nil || slices.ContainsFunc(chain[inherited:], func(earlier ChainFile) bool {
 			return strings.TrimFunc(earlier.Text.Content, source.IsSpace) == strings.TrimFunc(text.Content, source.IsSpace)
 		}) {
 			continue

@@ -21,8 +21,9 @@ func (c *check) fix(diffOnly bool) (failures error) {
 	}
 	fixes, written := 0, map[string]bool{}
 	for _, change := range source.Map(c.refs, func(ref catalog.Ref) change {
-		after, fixes := c.runner.FixAll(c.snapshot, ref)
-		return change{ref, c.snapshot.Open(ref).Content(), after, fixes}
+		document := c.snapshot.Open(ref)
+		after, fixes := c.runner.FixAll(c.snapshot, document)
+		return change{ref, document.Content(), after, fixes}
 	}) {
 		real := c.snapshot.FS.RealPath(change.ref.Path)
 		if change.before == change.after || written[real] {
