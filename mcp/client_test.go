@@ -67,9 +67,20 @@ func (h *host) Write(line []byte) (int, error) {
 	return h.log.Write(line)
 }
 
+func (h *host) logged() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.log.String()
+}
+
 func launch(t *testing.T, archive string, options Options) *host {
-	h := &host{t: t, root: source.Disk(nil).RealPath(t.TempDir()), schemas: map[string]*jsonschema.Resolved{}}
-	lay(t, h.root, archive)
+	root := source.Disk(nil).RealPath(t.TempDir())
+	lay(t, root, archive)
+	return connect(t, root, options)
+}
+
+func connect(t *testing.T, root string, options Options) *host {
+	h := &host{t: t, root: root, schemas: map[string]*jsonschema.Resolved{}}
 	options.ProjectRoot, options.Log = h.root, slog.New(slog.NewJSONHandler(h, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	if options.Tools == nil {
 		options.Tools = ToolSets[:1]

@@ -164,9 +164,7 @@ func TestRefusalsAndIsolation(t *testing.T) {
 	_, listed := h.use("list_agents", nil)
 	h.use(pack, values{"name": "baker"})
 	h.use(skill, part("skillName", "knead"))
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if shown := compact(listed) + h.log.String(); strings.Contains(shown, "BODY") || !strings.Contains(shown, "fetched a skill") {
+	if shown := compact(listed) + h.logged(); strings.Contains(shown, "BODY") || !strings.Contains(shown, "fetched a skill") {
 		t.Errorf("a listing or the log holds instructions, or nothing is logged:\n%s", shown)
 	}
 }
