@@ -99,13 +99,7 @@ func leadsOn(field *fields.Field) bool {
 	return field.Role == fields.ToolName || field.Role == fields.CatalogPath || field.Choices != nil && field.AnyText
 }
 
-func (f *file) ownName() string {
-	if f.Kind == catalog.KindAgent {
-		name, _, _ := strings.Cut(filepath.Base(f.Path), ".")
-		return name
-	}
-	return filepath.Base(filepath.Dir(f.Path))
-}
+func (f *file) ownName() string { return filepath.Base(filepath.Dir(f.Path)) }
 
 func (f *file) suggestData(offset int) []suggestion {
 	cursor, ok := f.cursorAt(offset)
